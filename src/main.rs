@@ -1,0 +1,3 @@
+//! The `duszek` command.
+
+fn main() {}
