@@ -1,0 +1,1 @@
+//! Turns bytes into frames, glyphs, sounds and maps.

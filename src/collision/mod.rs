@@ -1,0 +1,1 @@
+//! Shapes, overlap, sweeps, rays and the broad phase.

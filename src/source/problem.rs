@@ -1,0 +1,66 @@
+//! A mistake and its remedy, before anyone knows which line to blame.
+
+use std::fmt;
+
+/// What is wrong, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Problem {
+    /// The cause, in lower case and without a full stop.
+    pub message: String,
+    /// The remedy.
+    pub help: Option<String>,
+}
+
+impl Problem {
+    /// A problem with no remedy yet.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None }
+    }
+
+    /// Adds the remedy.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
+    pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        /// More names than this would bury the message.
+        const MOST_LISTED: usize = 40;
+        let known: Vec<&str> = known.into_iter().collect();
+        let problem = Self::new(format!("unknown {kind} `{word}`"));
+        if let Some(name) = nearest(word, known.iter().copied()) {
+            return problem.help(format!("did you mean `{name}`?"));
+        }
+        if known.is_empty() {
+            return problem;
+        }
+        let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+        let rest = if known.len() > MOST_LISTED { ", ..." } else { "" };
+        problem.help(format!("choose from {}{rest}", listed.join(", ")))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Edit distance is quadratic, and nobody mistypes a name this long.
+    const LONGEST: usize = 100;
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    candidates
+        .into_iter()
+        .filter(|name| length <= LONGEST && name.len() <= LONGEST)
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|&(slips, _)| slips < length && slips <= (length / 3).max(1))
+        .min_by_key(|&(slips, _)| slips)
+        .map(|(_, name)| name)
+}

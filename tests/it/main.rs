@@ -1,0 +1,1 @@
+//! Tests through the public surface: the library, the command line and the window.
