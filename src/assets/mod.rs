@@ -1,1 +1,5 @@
 //! Turns bytes into frames, glyphs, sounds and maps.
+
+mod font;
+
+pub use font::{Align, Font, Glyph, Layout};
