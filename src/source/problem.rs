@@ -23,6 +23,12 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Says which file the problem lies in.
+    #[must_use]
+    pub fn in_file(self, path: &std::path::Path) -> Self {
+        Self { message: format!("cannot load `{}`: {}", path.display(), self.message), ..self }
+    }
+
     /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
     pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         /// More names than this would bury the message.

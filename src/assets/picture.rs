@@ -1,0 +1,99 @@
+//! Pictures as frames and animations, whatever file they came from.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use image::{RgbaImage, imageops};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::budget::Budget;
+use crate::collision::Aabb;
+use crate::source::Problem;
+
+/// One still image. x runs right and y down from its top left corner.
+#[derive(Debug, PartialEq)]
+pub struct Frame {
+    /// A hash of everything else here.
+    pub key: u64,
+    /// The size before any transparent border was trimmed away.
+    pub size: UVec2,
+    /// Where `pixels` lies within `size`.
+    pub offset: UVec2,
+    /// This frame alone, with straight alpha; never empty.
+    pub pixels: RgbaImage,
+}
+
+impl Frame {
+    /// An untrimmed frame.
+    pub fn new(pixels: RgbaImage) -> Self {
+        Self::trimmed(pixels.dimensions().into(), UVec2::ZERO, pixels)
+    }
+
+    /// A frame of `size` that is transparent but for `pixels` at `offset`.
+    pub fn trimmed(size: UVec2, offset: UVec2, pixels: RgbaImage) -> Self {
+        let layout = xxh3_64(bytemuck::bytes_of(&[size, offset, pixels.dimensions().into()]));
+        Self { key: xxh3_64_with_seed(&pixels, layout), size, offset, pixels }
+    }
+
+    /// The alpha of a pixel of the untrimmed frame; 0 outside it.
+    pub fn alpha(&self, x: u32, y: u32) -> u8 {
+        let pixel = self.pixels.get_pixel_checked(x.wrapping_sub(self.offset.x), y.wrapping_sub(self.offset.y));
+        pixel.map_or(0, |pixel| pixel[3])
+    }
+
+    /// A copy of a rectangle of the untrimmed frame, transparent where it reaches outside.
+    pub fn cut(&self, corner: UVec2, size: UVec2) -> RgbaImage {
+        let mut part = RgbaImage::new(size.x, size.y);
+        let shift = self.offset.as_dvec2() - corner.as_dvec2();
+        imageops::replace(&mut part, &self.pixels, shift.x as i64, shift.y as i64);
+        part
+    }
+}
+
+/// An animation that a picture's file brings with it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    /// What `Animate` calls it.
+    pub name: String,
+    /// Each frame to show, and for how many seconds; never empty.
+    pub steps: Vec<(u32, f32)>,
+    /// Whether it starts over at its end.
+    pub repeat: bool,
+}
+
+/// All that one `image` names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    /// At least one frame.
+    pub frames: Vec<Arc<Frame>>,
+    /// The file's own animations.
+    pub animations: Vec<Clip>,
+    /// The point that the artist marked to place it by, from a frame's top left.
+    pub pivot: Option<Vec2>,
+    /// The box that the artist marked to collide, from a frame's top left.
+    pub hitbox: Option<Aabb>,
+}
+
+impl Picture {
+    /// Frames with no animations or marks.
+    pub(super) fn of(frames: impl IntoIterator<Item = Frame>) -> Self {
+        Self { frames: frames.into_iter().map(Arc::new).collect(), animations: Vec::new(), pivot: None, hitbox: None }
+    }
+
+    /// Cuts a still picture into frames of size `cell`, row by row.
+    pub(super) fn sheet(&self, cell: UVec2, budget: &Budget) -> Result<Self, Problem> {
+        let [whole] = &self.frames[..] else {
+            return Err(Problem::new(format!("it already has {} frames", self.frames.len())).help("remove `sheet`"));
+        };
+        let size = whole.size;
+        if cell.min_element() == 0 || size % cell != UVec2::ZERO {
+            let cause =
+                format!("its {} x {} pixels do not divide into frames of {} x {}", size.x, size.y, cell.x, cell.y);
+            return Err(Problem::new(cause).help("`sheet` is the width and height of one frame, in pixels"));
+        }
+        let count = size / cell;
+        budget.spend_on_frames(cell, count.element_product().into())?;
+        let corners = (0..count.y).flat_map(|row| (0..count.x).map(move |column| UVec2::new(column, row) * cell));
+        Ok(Self::of(corners.map(|corner| Frame::new(whole.cut(corner, cell)))))
+    }
+}
