@@ -6,4 +6,12 @@ pub mod source;
 
 pub mod assets;
 
+mod expr;
+
+mod level;
+
+mod sim;
+
+mod playthrough;
+
 pub mod render;

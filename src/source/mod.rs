@@ -1,9 +1,14 @@
 //! Reading files, and pointing into them.
 
+mod diagnostic;
 mod files;
 mod pack;
 mod problem;
 
+pub use diagnostic::{Diagnostic, Severity, Site, SourceFile, Sources, Span};
 pub use files::{Files, LARGEST_FILE};
 pub use pack::{ends_in_pack, pack};
 pub use problem::{Problem, nearest};
+
+/// How deep RON, expressions, `include` and `like` may nest. It keeps recursion far from the end of any stack.
+pub const MAX_NESTING: usize = 32;

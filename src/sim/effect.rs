@@ -1,0 +1,63 @@
+//! What a tick asks of the world outside the simulation.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::assets::Sound;
+use crate::level::ParticleStyle;
+use crate::source::Diagnostic;
+
+/// Something that a tick wants heard, seen or told. None of it changes the state.
+#[derive(Clone)]
+pub enum Effect {
+    /// Play a sound once.
+    Sound(Voice),
+    /// Loop this music in place of any other, or stop the music. The same music again only changes its volume and pitch.
+    Music(Option<Voice>),
+    /// Emit particles.
+    Burst(Burst),
+    /// Shake the view.
+    Shake {
+        /// How far, in px, at first.
+        strength: f32,
+        /// How long it takes to die down.
+        seconds: f32,
+    },
+    /// A line for standard error.
+    Log(String),
+    /// A warning, or as an error a limit that was passed. Each comes once.
+    Report(Diagnostic),
+}
+
+/// A sound, and how to play it.
+#[derive(Clone)]
+pub struct Voice {
+    pub sound: Arc<Sound>,
+    /// Multiplies the amplitude. Not negative.
+    pub volume: f32,
+    /// Multiplies the speed. Above 0.
+    pub pitch: f32,
+}
+
+/// Particles thrown out from a point.
+#[derive(Clone)]
+pub struct Burst {
+    pub style: Arc<ParticleStyle>,
+    pub at: Vec2,
+    /// It came from a `hud` entity: it lives in the view and ignores `time_scale`.
+    pub hud: bool,
+    pub z: f32,
+    pub count: u32,
+    /// Each particle draws its px a second, its seconds and its width in px from these ranges.
+    pub speed: [f32; 2],
+    pub life: [f32; 2],
+    pub size: [f32; 2],
+    /// They leave within `spread / 2` degrees of `heading`.
+    pub heading: f32,
+    pub spread: f32,
+    /// Px a second squared, downwards.
+    pub gravity: f32,
+    /// As in the `Drag` behaviour.
+    pub drag: f32,
+}

@@ -1,0 +1,164 @@
+//! Places in files, and messages that point at them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Problem;
+
+/// A text file as it was read.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// The path by which it was read.
+    pub path: PathBuf,
+    /// Its decoded text.
+    pub text: String,
+}
+
+/// A range of bytes in one of a level's [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    /// Which file. The level's own is 0.
+    pub file: u32,
+    /// The first byte.
+    pub start: u32,
+    /// The byte after the last.
+    pub end: u32,
+}
+
+impl Span {
+    /// The bytes of the file's text that the span covers.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The text files that one level was compiled from.
+#[derive(Clone, Debug, Default)]
+pub struct Sources(pub Vec<Arc<SourceFile>>);
+
+impl Sources {
+    /// The file that a span lies in.
+    pub fn file(&self, span: Span) -> &Arc<SourceFile> {
+        &self.0[span.file as usize]
+    }
+
+    /// The text that a span covers.
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span).text[span.range()]
+    }
+
+    /// A span as a place that stands on its own.
+    pub fn site(&self, span: Span) -> Site {
+        Site { file: self.file(span).clone(), range: span.range() }
+    }
+
+    /// An error at a span.
+    pub fn error(&self, span: Span, problem: Problem) -> Diagnostic {
+        Diagnostic { severity: Severity::Error, problem, site: Some(self.site(span)) }
+    }
+
+    /// A warning at a span.
+    pub fn warning(&self, span: Span, problem: Problem) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..self.error(span, problem) }
+    }
+}
+
+/// A place in a file. It displays as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The file.
+    pub file: Arc<SourceFile>,
+    /// The bytes of its text.
+    pub range: Range<usize>,
+}
+
+impl Site {
+    /// The line and column of a byte of the file, both counted from 1, columns in characters.
+    pub fn line_column(&self, byte: usize) -> (usize, usize) {
+        let before = &self.file.text[..byte];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+
+    /// The first line of the site, and the site's part of it.
+    fn first_line(&self) -> (&str, Range<usize>) {
+        let text = &self.file.text;
+        let start = text[..self.range.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let end = text[self.range.start..].find(['\r', '\n']).map_or(text.len(), |length| self.range.start + length);
+        (&text[start..end], self.range.start - start..self.range.end.min(end) - start)
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, column) = self.line_column(self.range.start);
+        write!(f, "{}:{line}:{column}", self.file.path.display())
+    }
+}
+
+/// Whether a level can run despite a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// It cannot.
+    Error,
+    /// It can, but probably not as its author meant.
+    Warning,
+}
+
+/// A message for a level's author. It displays with the source line and a caret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The cause and the remedy.
+    pub problem: Problem,
+    /// Where, unless no line is to blame.
+    pub site: Option<Site>,
+}
+
+impl Diagnostic {
+    /// Whether this stops the level from running.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The message with terminal colours.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.problem.message));
+        if let Some(site) = &self.site {
+            let (line, marked) = site.first_line();
+            let snippet = Snippet::source(line)
+                .path(site.file.path.to_string_lossy())
+                .line_start(site.line_column(site.range.start).0)
+                .annotation(AnnotationKind::Primary.span(marked));
+            group = group.element(snippet);
+        }
+        if let Some(help) = &self.problem.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        renderer.render(&[group])
+    }
+}
+
+impl From<Problem> for Diagnostic {
+    fn from(problem: Problem) -> Self {
+        Self { severity: Severity::Error, problem, site: None }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
