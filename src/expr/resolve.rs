@@ -68,7 +68,10 @@ pub fn resolve<S: Scope>(syntax: &Syntax, scope: &mut S) -> Result<Expr<S::Read>
                 }
                 _ => {
                     let problem = Problem::new(format!("wrong number of arguments for `{}`", name.text));
-                    return Err(Mistake::new(&syntax.range, problem.help(format!("write `{}({parameters})`", name.text))));
+                    return Err(Mistake::new(
+                        &syntax.range,
+                        problem.help(format!("write `{}({parameters})`", name.text)),
+                    ));
                 }
             }
         }

@@ -65,7 +65,8 @@ static BUTTONS: std::sync::LazyLock<Vec<(String, Button)>> = std::sync::LazyLock
     buttons.extend(PAD_BUTTONS.map(|name| (format!("Pad{name}"), Button::Pad(name))));
     for (stick, prefix) in ["Stick", "RightStick"].into_iter().enumerate() {
         for (index, side) in SIDES.into_iter().enumerate() {
-            buttons.push((format!("{prefix}{side}"), Button::Stick { stick, axis: index / 2, positive: index % 2 == 1 }));
+            buttons
+                .push((format!("{prefix}{side}"), Button::Stick { stick, axis: index / 2, positive: index % 2 == 1 }));
         }
     }
     buttons

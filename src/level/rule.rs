@@ -34,16 +34,26 @@ pub enum Event {
     Start,
     Tick,
     /// `Every` and `After`. The slot holds the clock's reading when it is due, or 0 before it is first set.
-    Timer { seconds: Formula, repeat: bool, slot: u32 },
+    Timer {
+        seconds: Formula,
+        repeat: bool,
+        slot: u32,
+    },
     /// These three hold an index into `Game::controls`.
     Pressed(u32),
     Held(u32),
     Released(u32),
     Contact(Phase, TagId),
-    Outside { margin: Formula, slot: u32 },
+    Outside {
+        margin: Formula,
+        slot: u32,
+    },
     Destroyed,
     AnimationEnd,
-    Becomes { condition: Formula, slot: u32 },
+    Becomes {
+        condition: Formula,
+        slot: u32,
+    },
     Signal(u32),
 }
 
@@ -167,12 +177,23 @@ pub struct Behavior {
 #[derive(Clone, Debug)]
 pub enum BehaviorKind {
     /// The controls are left, right, up and down.
-    TopDown { speed: Formula, acceleration: Option<Formula>, controls: [u32; 4] },
+    TopDown {
+        speed: Formula,
+        acceleration: Option<Formula>,
+        controls: [u32; 4],
+    },
     Platformer(Box<Platformer>),
     Gravity(Formula),
     Drag(Formula),
-    Path { route: Route, speed: Formula },
-    Attach { to: Subject, offset: [Formula; 2], turn: bool },
+    Path {
+        route: Route,
+        speed: Formula,
+    },
+    Attach {
+        to: Subject,
+        offset: [Formula; 2],
+        turn: bool,
+    },
     Wrap,
     Confine,
 }

@@ -52,6 +52,7 @@ pub(super) fn follow(game: &Game, world: &mut World, snap: bool) {
         // An isometric view is no rectangle of the world, so there only its middle is kept inside.
         let reach = if game.projection.is_some() { Vec2::ZERO } else { game.size / 2.0 / world.camera.zoom };
         let middle = (bounds.min + bounds.max) / 2.0;
-        world.camera.centre = world.camera.centre.clamp((bounds.min + reach).min(middle), (bounds.max - reach).max(middle));
+        world.camera.centre =
+            world.camera.centre.clamp((bounds.min + reach).min(middle), (bounds.max - reach).max(middle));
     }
 }

@@ -138,9 +138,10 @@ impl World {
 
     /// Every live entity that carries the tag, sprite by sprite.
     pub fn tagged<'a>(&'a self, game: &'a Game, tag: TagId) -> impl Iterator<Item = Entity> + 'a {
-        let whole = game.tags[tag].sprites.iter().flat_map(|&sprite| {
-            self.tables[sprite].live_rows().map(move |row| Entity { sprite, row: row as u32 })
-        });
+        let whole = game.tags[tag]
+            .sprites
+            .iter()
+            .flat_map(|&sprite| self.tables[sprite].live_rows().map(move |row| Entity { sprite, row: row as u32 }));
         whole.chain(self.only_named(game, tag).filter_map(|handle| self.find(game, handle)))
     }
 

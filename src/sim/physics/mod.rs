@@ -73,7 +73,12 @@ pub fn advance(game: &Game, world: &mut World, _space: &mut Space) -> Result<(),
 /// by time of impact and then ids. A pair whose side was destroyed since the last call gives an `Exit`.
 ///
 /// Between [`advance`] and this, `Confine` and `Attach` may have changed `position`. It is not called while paused.
-pub fn collide(_game: &Game, _world: &mut World, _space: &mut Space, _events: &mut Vec<ContactEvent>) -> Result<(), Breach> {
+pub fn collide(
+    _game: &Game,
+    _world: &mut World,
+    _space: &mut Space,
+    _events: &mut Vec<ContactEvent>,
+) -> Result<(), Breach> {
     Ok(())
 }
 
@@ -93,7 +98,14 @@ pub fn overlaps(_game: &Game, _world: &World, _space: &mut Space, _me: Entity, _
 }
 
 /// The px from the position of `me` along a unit `direction` to the first other collider with the tag.
-pub fn ray(_game: &Game, _world: &World, _space: &mut Space, _me: Entity, _tag: TagId, _direction: Vec2) -> Option<f32> {
+pub fn ray(
+    _game: &Game,
+    _world: &World,
+    _space: &mut Space,
+    _me: Entity,
+    _tag: TagId,
+    _direction: Vec2,
+) -> Option<f32> {
     None
 }
 
