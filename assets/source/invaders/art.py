@@ -90,6 +90,16 @@ def jelly(step: int) -> str:
     return solid(f"M4 31Q2 4 24 4Q46 4 44 31{skirt}Z", LIME, marks)
 
 
+def armoured(step: int) -> str:
+    """A helmet with something orange inside."""
+    legs = limb(f"M13 28L{9 + 2 * step} 36M20 30L{20 - step} 36", ORANGE)
+    horn = solid("M5 3L16 10L9 17Z", GOLD, depth=2, outline=1.5)
+    eyes = oval(17 + step, 20, 3, 2.5) + oval(31 + step, 20, 3, 2.5)
+    visor = fill(slab(10, 15, 28, 10, 5), INK) + fill(eyes, ORANGE) + line("M24 4V15")
+    helmet = solid("M6 30Q4 5 24 5Q44 5 42 30Z", MIST, visor)
+    return both_sides(48, legs + horn) + helmet
+
+
 def mothership(step: int) -> Image.Image:
     """280 x 130: a dome, a long wing, and a gun pod at each end."""
     lamps = "".join(
@@ -171,7 +181,7 @@ scout = solid(oval(32, 14, 12, 11), CYAN) + solid(
 )
 bolt = "M10 4L6 10L14 16L6 22L10 28"
 
-for alien in (squid, crab, jelly):
+for alien in (squid, crab, jelly, armoured):
     save(
         f"invaders/{alien.__name__}.png",
         sheet([draw(48, 40, alien(step)) for step in (-1, 1)]),

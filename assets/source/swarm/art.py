@@ -65,7 +65,11 @@ def gnat(colour: str) -> Image.Image:
 def beetle(step: int) -> Image.Image:
     """An armoured bug, facing right."""
     legs = "".join(
-        line(f"M{x} 24L{x + 4 * step * way} 4M{x} 24L{x - 4 * step * way} 44", VIOLET, 3.5)
+        line(
+            f"M{x} 24L{x + 4 * step * way} 4M{x} 24L{x - 4 * step * way} 44",
+            VIOLET,
+            3.5,
+        )
         for x, way in [(12, 1), (21, -1), (30, 1)]
     )
     spots = line("M2 24H38") + fill(
