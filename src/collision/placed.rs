@@ -1,11 +1,11 @@
 //! A shape standing in the world.
 
-use glam::{DMat2, DVec2};
+use glam::{DMat2, DVec2, Vec2};
 
 use super::aabb::Aabb;
 use super::shape::{Geometry, Part};
 use super::transform::{Transform, direction};
-use super::tree::span;
+use super::tree::{Content, span};
 
 /// A shape with its transform worked out, from [`Shape::at`](super::Shape::at). It is cheap to make and to copy.
 ///
@@ -30,6 +30,28 @@ impl<'a> Placed<'a> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.geometry.tree.nodes.is_empty() || self.scale.x == 0.0 || self.scale.y == 0.0
+    }
+
+    /// The same shape, moved by `offset`.
+    #[inline]
+    pub fn moved(&self, offset: Vec2) -> Self {
+        self.shifted(offset.as_dvec2())
+    }
+
+    #[inline]
+    pub(crate) fn shifted(&self, offset: DVec2) -> Self {
+        Self { position: self.position + offset, ..*self }
+    }
+
+    /// Whether the shape is a single convex piece.
+    #[inline]
+    pub(crate) fn is_convex(&self) -> bool {
+        matches!(self.geometry.tree.nodes[..], [only] if !matches!(only.content, Content::Patch(_)))
+    }
+
+    /// The centre of the shape's own box.
+    pub(super) fn middle(&self) -> DVec2 {
+        self.position + self.geometry.tree.nodes.first().map_or(DVec2::ZERO, |root| self.matrix() * root.centre)
     }
 
     /// The scale and the rotation together.

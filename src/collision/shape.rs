@@ -91,8 +91,7 @@ impl Shape {
     }
 
     fn new(parts: Vec<Part>) -> Self {
-        let hull = polygon::hull(parts.iter().flat_map(Part::sharp_corners).collect());
-        Self(Arc::new(Geometry { tree: Tree::new(&parts), hull, parts }))
+        Self(Arc::new(Geometry::new(parts)))
     }
 
     /// Whether the shape covers nothing.
@@ -120,6 +119,18 @@ impl Shape {
     #[inline]
     pub fn bounds(&self, transform: &Transform) -> Aabb {
         self.at(transform).bounds()
+    }
+}
+
+impl Geometry {
+    fn new(parts: Vec<Part>) -> Self {
+        let hull = polygon::hull(parts.iter().flat_map(Part::sharp_corners).collect());
+        Self { tree: Tree::new(&parts), hull, parts }
+    }
+
+    /// The origin alone.
+    pub fn point() -> Self {
+        Self::new(vec![Part::Rounded(RoundedBox { centre: Vec2::ZERO, half: Vec2::ZERO, radius: 0.0 })])
     }
 }
 

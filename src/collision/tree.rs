@@ -39,7 +39,7 @@ pub(super) struct Tree {
 }
 
 impl Node {
-    fn spanning(min: DVec2, max: DVec2, content: Content) -> Self {
+    pub fn spanning(min: DVec2, max: DVec2, content: Content) -> Self {
         Self { centre: (min + max) * 0.5, half: (max - min) * 0.5, content }
     }
 

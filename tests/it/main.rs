@@ -1,1 +1,3 @@
 //! Tests through the public surface: the library, the command line and the window.
+
+mod shapes;
