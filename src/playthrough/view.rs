@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Particles;
 use crate::level::Game;
 use crate::sim::{Entity, World};
 
@@ -12,6 +13,7 @@ pub struct View<'a> {
     pub(crate) world: &'a World,
     /// What each visible entity that shows text says now, in order of sprite and row.
     pub(crate) captions: &'a [(Entity, String)],
+    pub(crate) particles: &'a Particles,
     /// Changes whenever the game or the world is replaced, after which the tables' revisions start afresh.
     pub(crate) epoch: u64,
 }

@@ -1,1 +1,178 @@
 //! Draws a game into any texture view.
+//!
+//! A frame has two halves. [`Renderer::compose`] is all our own work: it turns what can be seen into a sorted list of
+//! quads, and touches no driver. [`Renderer::draw`] hands that list to the GPU as one instanced draw.
+
+mod art;
+mod atlas;
+mod canvas;
+mod entities;
+mod gpu;
+mod hitboxes;
+mod letterbox;
+mod list;
+mod panels;
+mod particles;
+mod pass;
+mod sight;
+mod stage;
+mod text;
+
+use glam::{UVec2, Vec2};
+use image::RgbaImage;
+
+pub use gpu::{Gpu, instance_descriptor};
+pub use letterbox::Letterbox;
+
+use crate::collision::Aabb;
+use crate::level::Filter;
+use crate::playthrough::View;
+use crate::sim::Camera;
+use crate::source::Problem;
+use atlas::Atlas;
+use canvas::Canvas;
+use entities::Entities;
+use list::{Tint, premultiply};
+use pass::{Composition, Pass};
+use stage::Stage;
+use text::Layouts;
+
+/// What one frame shows.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    /// The game, unless none has loaded yet.
+    pub view: Option<View<'a>>,
+    /// How far things have come from the tick before (0) to the latest (1).
+    pub progress: f32,
+    /// Whether colliders, their bounding boxes and contacts are drawn.
+    pub hitboxes: bool,
+    /// Looks from here instead of through the game's own camera, and without shake.
+    pub camera: Option<Camera>,
+    /// A short message for the view's bottom edge.
+    pub notice: Option<&'a str>,
+    /// A report of several lines, without colour codes, for a panel at the window's top.
+    pub error: Option<&'a str>,
+    /// The display's scale factor, which sizes the notice and the error.
+    pub ui_scale: f32,
+}
+
+impl Default for Scene<'_> {
+    fn default() -> Self {
+        Self { view: None, progress: 1.0, hitboxes: false, camera: None, notice: None, error: None, ui_scale: 1.0 }
+    }
+}
+
+impl<'a> Scene<'a> {
+    /// The game as of its latest tick, with hitboxes if its level asks for them.
+    pub fn of(view: View<'a>) -> Self {
+        Self { view: Some(view), hitboxes: view.game.hitboxes, ..Self::default() }
+    }
+}
+
+/// Draws scenes. It holds nothing but caches, so a new one can take over at any time, as after a lost device.
+pub struct Renderer {
+    canvas: Canvas,
+    entities: Entities,
+    layouts: Layouts,
+    /// The [`View::epoch`] that the caches are good for.
+    epoch: Option<u64>,
+    composition: Composition,
+    pass: Pass,
+}
+
+impl Renderer {
+    /// A renderer with an empty atlas.
+    pub fn new(gpu: Gpu) -> Self {
+        Self {
+            canvas: Canvas::new(Atlas::new(gpu.largest_side())),
+            entities: Entities::default(),
+            layouts: Layouts::default(),
+            epoch: None,
+            composition: Composition { size: UVec2::ONE, ..Composition::default() },
+            pass: Pass::new(gpu),
+        }
+    }
+
+    /// The device that it draws with.
+    pub fn gpu(&self) -> &Gpu {
+        self.pass.gpu()
+    }
+
+    /// Works out the next frame, for a target of `size` pixels.
+    pub fn compose(&mut self, scene: &Scene, size: UVec2) {
+        let size = size.max(UVec2::ONE);
+        self.canvas.atlas.start_frame();
+        self.layouts.start_frame();
+        if let Some(view) = scene.view
+            && self.epoch.replace(view.epoch) != Some(view.epoch)
+        {
+            self.canvas.atlas.note_reload();
+            self.entities.reset(view.game);
+        }
+        self.paint(scene, size);
+        while self.canvas.atlas.make_room() {
+            self.canvas.list.clear();
+            self.entities.forget_stamps();
+            self.paint(scene, size);
+        }
+        self.canvas.list.arrange(&mut self.composition.quads);
+        let [red, green, blue, _] = premultiply(scene.view.map_or([0; 4], |view| view.game.background));
+        self.composition.background = [red, green, blue];
+        self.composition.pixelated = self.canvas.pixelated;
+        self.composition.size = size;
+    }
+
+    fn paint(&mut self, scene: &Scene, size: UVec2) {
+        let Self { canvas, entities, layouts, .. } = self;
+        let window = Aabb { min: Vec2::ZERO, max: size.as_vec2() };
+        let stage = scene.view.map(|view| Stage::new(scene, view, Letterbox::of(view.game, size)));
+        let shown = stage.as_ref().map_or(window, |stage| stage.letterbox.area);
+        canvas.area = shown;
+        if let Some(stage) = &stage {
+            canvas.pixelated = stage.view.game.filter == Filter::Pixelated;
+            entities.draw(canvas, stage);
+            entities::draw_captions(canvas, layouts, stage);
+            particles::draw(canvas, stage);
+            if scene.hitboxes {
+                hitboxes::draw(canvas, entities, stage);
+            }
+        }
+
+        canvas.area = window;
+        for bar in stage.iter().flat_map(|stage| stage.letterbox.bars(size)) {
+            canvas.rectangle(bar, &panels::window_ink(Tint::BLACK));
+        }
+        if let Some(notice) = scene.notice {
+            panels::notice(canvas, layouts, notice, shown, scene.ui_scale);
+        }
+        if let Some(report) = scene.error {
+            panels::error(canvas, layouts, report, scene.ui_scale);
+        }
+    }
+
+    /// Draws the composed frame over the whole of `target`, a view in `format` of the size that was composed for.
+    ///
+    /// Colours come out the same in any format, but an sRGB or floating-point one costs an extra copy.
+    pub fn draw(&mut self, target: &wgpu::TextureView, format: wgpu::TextureFormat) {
+        self.pass.draw(&self.composition, &mut self.canvas.atlas, target, format);
+    }
+
+    /// Draws a scene off screen, and returns its pixels.
+    pub fn capture(&mut self, scene: &Scene, size: UVec2) -> Result<RgbaImage, Problem> {
+        let (size, largest) = (size.max(UVec2::ONE), self.gpu().largest_side());
+        if size.max_element() > largest {
+            let cause = format!("a picture of {} x {} px is too large for this graphics adapter", size.x, size.y);
+            return Err(Problem::new(cause).help(format!("keep the level's `size` within {largest} px a side")));
+        }
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = self.gpu().texture("screenshot", size, pass::RGBA, usage);
+        self.compose(scene, size);
+        self.draw(&texture.create_view(&Default::default()), pass::RGBA);
+        self.gpu().read(&texture)
+    }
+
+    /// Draws a scene off screen at its level's own `size`.
+    pub fn screenshot(&mut self, scene: &Scene) -> Result<RgbaImage, Problem> {
+        self.capture(scene, scene.view.map_or(UVec2::ONE, |view| view.game.size.as_uvec2()))
+    }
+}

@@ -1,0 +1,198 @@
+//! Pictures, shapes and lines, each turned into a quad in the target's pixels.
+
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+
+use super::atlas::{Art, Atlas, Detail, Key, Stamp};
+use super::list::{List, Order, Quad, Tint};
+use crate::assets::Frame;
+use crate::collision::{Aabb, Shape};
+
+/// Corners are rounded to this fraction of a pixel, as a rasteriser would. Their sums and differences are then exact,
+/// so quads that share a corner in the world share it on screen, and no gap opens between tiles.
+const FINE_GRID_PX: f32 = 1.0 / 256.0;
+/// A thinner line would break up.
+const THINNEST_LINE_PX: f32 = 1.0;
+
+/// How something is drawn, wherever it is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ink {
+    /// From the space that it is placed in to the target's pixels.
+    pub lens: Affine2,
+    pub order: Order,
+    pub tint: Tint,
+}
+
+/// A frame in the making.
+pub(super) struct Canvas {
+    pub atlas: Atlas,
+    pub list: List,
+    /// The target's pixels that can be drawn to. What lies wholly outside costs nothing.
+    pub area: Aabb,
+    /// Whether texels show as squares, and upright art keeps to whole pixels.
+    pub pixelated: bool,
+}
+
+impl Canvas {
+    pub fn new(atlas: Atlas) -> Self {
+        Self { atlas, list: List::default(), area: Aabb::default(), pixelated: false }
+    }
+
+    /// The upright box around all that `lens` brings into sight.
+    pub fn in_sight(&self, lens: &Affine2) -> Aabb {
+        transformed(self.area, &lens.inverse())
+    }
+
+    /// Draws a frame. `placement` takes its pixels, from its top left, to the space of `ink`; it may flip and shear.
+    pub fn picture(&mut self, frame: &Frame, placement: &Affine2, ink: &Ink) {
+        let whole = Aabb { min: Vec2::ZERO, max: frame.size.as_vec2() };
+        let to_target = ink.lens * *placement;
+        if transformed(whole, &to_target).meets(&self.area)
+            && let Some(stamp) = self.picture_stamp(frame, &to_target.matrix2)
+        {
+            self.stamp(&stamp, placement, ink);
+        }
+    }
+
+    /// The copy of a frame that suits the way it is `stretched` on its way to the target.
+    #[inline]
+    pub fn picture_stamp(&mut self, frame: &Frame, stretched: &Mat2) -> Option<Stamp> {
+        let detail = Detail::nearest(scale_squared(stretched)).at_most_full();
+        self.atlas.stamp(Key::Picture(frame.key, detail), || Art::picture(frame, detail))
+    }
+
+    /// Likewise for a filled shape. `key` tells it from every other shape.
+    pub fn shape_stamp(&mut self, key: u64, shape: &Shape, stretched: &Mat2) -> Option<Stamp> {
+        if let Some(plain) = shape.rounded_box().filter(|plain| plain.radius == 0.0 && is_square(stretched)) {
+            return Some(Stamp { rect: Aabb::around(plain.centre, plain.half), ..self.solid()? });
+        }
+        let detail = Detail::enough(scale_squared(stretched));
+        self.atlas.stamp(Key::Shape(key, detail), || Art::shape(shape, detail))
+    }
+
+    fn solid(&mut self) -> Option<Stamp> {
+        self.atlas.stamp(Key::Solid, || Some(Art::solid()))
+    }
+
+    /// Repeats a frame as far as can be seen, along those of its own `axes` that are set.
+    pub fn pattern(&mut self, frame: &Frame, axes: [bool; 2], placement: &Affine2, ink: &Ink) {
+        /// Repeats smaller than this on screen are magnified to it: they are a flat colour either way.
+        const SMALLEST_REPEAT_PX: f32 = 0.5;
+        let repeat_px = scale_squared(&(ink.lens * *placement).matrix2).map(f32::sqrt) * frame.size.as_vec2();
+        let magnified = Vec2::select(axes.into(), (SMALLEST_REPEAT_PX / repeat_px).max(Vec2::ONE), Vec2::ONE);
+        let placement = *placement * Affine2::from_scale(magnified);
+        let to_target = ink.lens * placement;
+        let seen = self.in_sight(&to_target);
+        if !(seen.min.is_finite() && seen.max.is_finite()) {
+            return;
+        }
+        let detail = Detail::nearest(scale_squared(&to_target.matrix2)).at_most_full();
+        let art = || Some(Art::pattern(frame, axes, detail));
+        let Some(stamp) = self.atlas.stamp(Key::Pattern(frame.key, axes, detail), art) else { return };
+        let step = stamp.rect.max;
+        let [columns, rows] = [0, 1].map(|axis| match axes[axis] {
+            true => (seen.min[axis] / step[axis]).floor() as i32..(seen.max[axis] / step[axis]).ceil() as i32,
+            false => 0..1,
+        });
+        for row in rows {
+            for column in columns.clone() {
+                let cell = Vec2::new(column as f32, row as f32);
+                let rect = Aabb { min: cell * step, max: (cell + 1.0) * step };
+                self.stamp(&Stamp { rect, ..stamp }, &placement, ink);
+            }
+        }
+    }
+
+    /// Fills a rectangle of the space of `ink`.
+    pub fn rectangle(&mut self, rect: Aabb, ink: &Ink) {
+        if let Some(solid) = self.solid() {
+            self.stamp(&Stamp { rect, ..solid }, &Affine2::IDENTITY, ink);
+        }
+    }
+
+    /// Draws a line between two points of the space of `ink`, `width_px` of the target's pixels wide.
+    pub fn line(&mut self, ends: [Vec2; 2], width_px: f32, ink: &Ink) {
+        let [from, to] = ends.map(|end| ink.lens.transform_point2(end));
+        let Some(line) = self.atlas.stamp(Key::Line, || Some(Art::line())) else { return };
+        let across = (to - from).normalize_or_zero().perp() * width_px.max(THINNEST_LINE_PX);
+        self.stamp(&line, &Affine2::from_cols(to - from, across, from), &Ink { lens: Affine2::IDENTITY, ..*ink });
+    }
+
+    /// Draws art that is in the atlas. `placement` takes its `rect` to the space of `ink`.
+    #[inline(always)]
+    pub fn stamp(&mut self, stamp: &Stamp, placement: &Affine2, ink: &Ink) {
+        if !(is_diagonal(&placement.matrix2) && is_diagonal(&ink.lens.matrix2)) {
+            return self.stamp_turned(stamp, placement, ink);
+        }
+        // The same sums as there, on all four sides at once.
+        let twice = |pair: Vec2| Vec4::from((pair, pair));
+        let through = |sides: Vec4, Affine2 { matrix2, translation }: &Affine2| {
+            sides * Vec4::from(matrix2.to_cols_array()).xwxw() + twice(*translation)
+        };
+        let sides = through(through(Vec4::from((stamp.rect.min, stamp.rect.max)), placement), &ink.lens);
+        let sides = snap(sides, self.grid(true));
+        let (low, high) = (sides.min(sides.zwxy()), sides.max(sides.zwxy()));
+        if (low.cmplt(twice(self.area.max)) & high.cmpgt(twice(self.area.min))).all() {
+            let size = sides.zw() - sides.xy();
+            let edges = [size.with_y(0.0), size.with_x(0.0)];
+            self.list.push(ink.order, Quad { corner: sides.xy(), edges, texels: stamp.texels, tint: ink.tint });
+        }
+    }
+
+    #[inline]
+    fn stamp_turned(&mut self, stamp: &Stamp, placement: &Affine2, ink: &Ink) {
+        let Aabb { min, max } = stamp.rect;
+        let [corner, right, down] = [min, min.with_x(max.x), min.with_y(max.y)]
+            .map(|point| ink.lens.transform_point2(placement.transform_point2(point)));
+        let grid = self.grid(is_square(&Mat2::from_cols(right - corner, down - corner)));
+        let [corner, right, down] = [corner, right, down].map(|point| snap(point, grid));
+        let (edges, opposite) = ([right - corner, down - corner], right + down - corner);
+        let covered =
+            Aabb { min: corner.min(right).min(down.min(opposite)), max: corner.max(right).max(down.max(opposite)) };
+        if covered.meets(&self.area) {
+            self.list.push(ink.order, Quad { corner, edges, texels: stamp.texels, tint: ink.tint });
+        }
+    }
+
+    /// What the corners of a quad are rounded to. Between whole pixels, which of two texels is the
+    /// nearest would be left to rounding, and pixel art would wobble as it moves.
+    #[inline]
+    fn grid(&self, is_square: bool) -> f32 {
+        if self.pixelated && is_square { 1.0 } else { FINE_GRID_PX }
+    }
+}
+
+/// Rounds to a multiple of `grid`, which is a power of two.
+#[inline(always)]
+fn snap<V>(value: V, grid: f32) -> V
+where
+    V: std::ops::Add<f32, Output = V> + std::ops::Sub<f32, Output = V>,
+{
+    /// Halves are common, and must all round the same way for a quad to keep its size.
+    const TIE_BREAK: f32 = 0.003;
+    // Floats of this size are spaced `grid` apart. Unlike `round`, this is a vector instruction on every processor.
+    let coarse = grid * 1.5 * (1 << 23) as f32;
+    value + grid * TIE_BREAK + coarse - coarse
+}
+
+/// The square of how much each axis is stretched.
+#[inline]
+pub(super) fn scale_squared(matrix: &Mat2) -> Vec2 {
+    Vec2::new(matrix.x_axis.length_squared(), matrix.y_axis.length_squared())
+}
+
+/// Whether upright edges stay upright, as they do in flips and quarter turns.
+#[inline]
+fn is_square(matrix: &Mat2) -> bool {
+    is_diagonal(matrix) || (matrix.x_axis.x == 0.0 && matrix.y_axis.y == 0.0)
+}
+
+#[inline]
+fn is_diagonal(matrix: &Mat2) -> bool {
+    matrix.x_axis.y == 0.0 && matrix.y_axis.x == 0.0
+}
+
+/// The upright box around a transformed one.
+#[inline]
+pub(super) fn transformed(rect: Aabb, transform: &Affine2) -> Aabb {
+    Aabb::around(transform.transform_point2(rect.centre()), transform.matrix2.abs() * (rect.size() / 2.0))
+}
