@@ -34,6 +34,8 @@ pub(super) struct Geometry {
     pub tree: Tree,
     /// The convex hull of every part that has no radius, which makes turned bounds tight.
     pub hull: Vec<DVec2>,
+    /// The distance from the origin to the furthest point.
+    pub reach: f32,
 }
 
 /// A shape as its maker described it.
@@ -100,6 +102,12 @@ impl Shape {
         self.0.tree.nodes.is_empty()
     }
 
+    /// The radius of the smallest disc about the origin that contains the shape.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        self.0.reach
+    }
+
     /// The shape's measurements, if it is a single box, circle or capsule.
     #[inline]
     pub fn rounded_box(&self) -> Option<RoundedBox> {
@@ -125,7 +133,12 @@ impl Shape {
 impl Geometry {
     fn new(parts: Vec<Part>) -> Self {
         let hull = polygon::hull(parts.iter().flat_map(Part::sharp_corners).collect());
-        Self { tree: Tree::new(&parts), hull, parts }
+        let round_ends = parts.iter().filter_map(|part| match part {
+            Part::Rounded(RoundedBox { centre, half, radius }) => Some((centre.abs() + half).length() + radius),
+            _ => None,
+        });
+        let reach = hull.iter().map(|corner| corner.length() as f32).chain(round_ends).fold(0.0, f32::max);
+        Self { tree: Tree::new(&parts), hull, reach, parts }
     }
 
     /// The origin alone.

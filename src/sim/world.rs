@@ -160,7 +160,7 @@ impl World {
     }
 
     /// The live entities that carry the tag by their name alone.
-    fn only_named<'a>(&'a self, game: &'a Game, tag: TagId) -> impl Iterator<Item = Handle> + 'a {
+    pub(super) fn only_named<'a>(&'a self, game: &'a Game, tag: TagId) -> impl Iterator<Item = Handle> + 'a {
         let any = !game.tags[tag].named_in.is_empty();
         let named = any.then(|| self.named.range((tag, 0)..=(tag, u32::MAX))).into_iter().flatten();
         named

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
 
 use super::node::{LANES, Node};
-use super::{Index, Sorter};
+use super::{Index, Pair, Sorter};
 use crate::collision::Aabb;
 
 /// The curve runs through a grid of this many bits a side, which leaves two bits of a key for the size class.
@@ -22,18 +22,33 @@ impl Index {
         index
     }
 
-    /// Replaces the contents with the given `items` of `boxes`, reusing memory.
+    /// Replaces the contents with the given `items` of `boxes`, reusing memory. `keys` is scratch space.
     pub(crate) fn rebuild(
         &mut self,
         boxes: &[Aabb],
         items: impl Iterator<Item = u32>,
-        keys: &mut Vec<u64>,
+        keys: &mut Vec<Pair>,
         sorter: &mut Sorter,
     ) {
         keys.clear();
-        keys.extend(items.filter(|&item| is_proper(boxes[item as usize])).map(u64::from));
+        items.filter(|&item| is_proper(boxes[item as usize])).for_each(|item| keys.push(Pair::new(0, item)));
+        let keys = bytemuck::cast_slice_mut(keys);
         arrange(keys, boxes, sorter);
         dispatch!(Level::new(), simd => self.pack(simd, keys, boxes));
+    }
+
+    /// Calls each item `n` by `names[n]` instead.
+    pub(crate) fn rename(&mut self, names: &[u32]) {
+        self.nodes[..self.leaves]
+            .iter_mut()
+            .flat_map(|leaf| &mut leaf.below)
+            .for_each(|item| *item = names[*item as usize]);
+    }
+
+    /// Empties it, keeping its memory.
+    pub(crate) fn clear(&mut self) {
+        self.nodes.clear();
+        (self.leaves, self.len) = (0, 0);
     }
 
     #[inline(always)]

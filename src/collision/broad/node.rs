@@ -119,3 +119,12 @@ impl Iterator for Lanes {
         Some(lane)
     }
 }
+
+impl DoubleEndedIterator for Lanes {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<usize> {
+        let lane = self.0.checked_ilog2()?;
+        self.0 ^= 1 << lane;
+        Some(lane as usize)
+    }
+}

@@ -1,30 +1,36 @@
 //! Movement, blocking, contacts and spatial queries.
 
+mod bodies;
+mod body;
+mod candidates;
+mod collide;
+mod contacts;
+mod events;
+mod held;
+mod layer;
+mod leash;
+mod meet;
+mod movement;
+mod scan;
+mod slots;
+mod space;
+
 use glam::Vec2;
 
+pub use contacts::{Contacts, contact_ids};
+pub use space::Space;
+
 use super::{Entity, World};
+use crate::collision::Hit;
 use crate::level::{Game, Phase, SpriteId, TagId};
 
-/// Spatial indexes and scratch space. It can be derived from the world, so a fresh one gives the same results.
-#[derive(Default)]
-pub struct Space {}
-
-/// The pairs that were in contact during the last tick.
-#[derive(Clone, Default)]
-pub struct Contacts {
-    pairs: Vec<[Entity; 2]>,
-}
-
-impl Contacts {
-    /// Every pair with the lower id first, sorted by ids. Either side may have been destroyed since.
-    pub fn pairs(&self) -> impl Iterator<Item = [Entity; 2]> {
-        self.pairs.iter().copied()
-    }
-
-    /// Renames every entity, as after a reload. Ids must stay the same, and `None` drops the pair.
-    pub fn remap(&mut self, mut moved: impl FnMut(Entity) -> Option<Entity>) {
-        self.pairs = self.pairs.iter().filter_map(|&[a, b]| Some([moved(a)?, moved(b)?])).collect();
-    }
+/// A solid stopped or turned a mover.
+#[derive(Clone, Copy, Debug)]
+struct Blocked {
+    /// The mover, then the solid.
+    pair: [Entity; 2],
+    /// Its time is a fraction of the tick, and its normal points to the mover.
+    hit: Hit,
 }
 
 /// A contact that some rule may want to hear of.
@@ -53,20 +59,10 @@ pub const MAX_CONTACTS: usize = 16_000_000;
 
 /// Records `last_position` and `last_angle`, then moves and spins every entity for `world.dt(sprite.hud)` seconds,
 /// with blocking. Sets `GROUNDED` and `CRUSHED`, and moves the revisions of the tables that it changes.
-pub fn advance(game: &Game, world: &mut World, _space: &mut Space) -> Result<(), Breach> {
-    for sprite in game.sprite_ids() {
-        let dt = world.dt(game.sprites[sprite].hud) as f32;
-        let table = &mut world.tables[sprite];
-        for row in 0..table.rows() {
-            table.last_position[row] = table.position[row];
-            table.last_angle[row] = table.angle[row];
-            table.position[row] += table.velocity[row] * dt;
-            table.angle[row] += table.spin[row] * dt;
-        }
-        table.revisions.position += 1;
-        table.revisions.shape += 1;
-    }
-    Ok(())
+pub fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
+    space.prepare(game);
+    space.blocked.clear();
+    movement::advance(game, world, space)
 }
 
 /// Finds this tick's contacts, stores them in the world, and appends the events that the pairings have an interest in,
@@ -74,20 +70,18 @@ pub fn advance(game: &Game, world: &mut World, _space: &mut Space) -> Result<(),
 ///
 /// Between [`advance`] and this, `Confine` and `Attach` may have changed `position`. It is not called while paused.
 pub fn collide(
-    _game: &Game,
-    _world: &mut World,
-    _space: &mut Space,
-    _events: &mut Vec<ContactEvent>,
+    game: &Game,
+    world: &mut World,
+    space: &mut Space,
+    events: &mut Vec<ContactEvent>,
 ) -> Result<(), Breach> {
-    Ok(())
+    space.prepare(game);
+    collide::collide(game, world, space, events)
 }
 
 /// A table was compacted at the end of a tick: row `kept[n]` is now row `n`. No entity in `world.contacts` was dropped.
-pub fn rows_moved(world: &mut World, _space: &mut Space, sprite: SpriteId, kept: &[u32]) {
-    world.contacts.remap(|entity| match entity.sprite == sprite {
-        true => kept.binary_search(&entity.row).ok().map(|row| Entity { sprite, row: row as u32 }),
-        false => Some(entity),
-    });
+pub fn rows_moved(world: &mut World, space: &mut Space, sprite: SpriteId, kept: &[u32]) {
+    space.rows_moved(&mut world.contacts, sprite, kept);
 }
 
 /// Whether `me`, moved by `shift`, overlaps another live entity or a tile with the tag.

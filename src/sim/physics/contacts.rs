@@ -1,0 +1,162 @@
+//! The pairs that are in contact, kept as one bit on each pair that is worth watching.
+
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+
+use super::meet::BLOCK;
+use super::slots::Slots;
+use crate::collision::Pair;
+use crate::collision::broad::Lanes;
+use crate::level::{Game, SpriteId};
+use crate::sim::{Entity, World};
+
+/// The pairs that were in contact during the last tick.
+#[derive(Clone, Default)]
+pub struct Contacts {
+    /// The numbering that `watches` use.
+    pub(super) slots: Slots,
+    /// By pairing.
+    pub(super) watches: Vec<Watch>,
+    /// Those that lost their place in a watch when entities were renumbered. The next tick puts them back.
+    pub(super) loose: Vec<[Entity; 2]>,
+    /// Those that blocking made, and that last until the two have drawn apart.
+    pub(super) held: Vec<[Entity; 2]>,
+}
+
+impl Contacts {
+    /// Every pair, in no fixed order. Either side may have been destroyed since.
+    pub fn pairs(&self) -> impl Iterator<Item = [Entity; 2]> {
+        let watched = self.watches.iter().flat_map(Watch::contacts);
+        watched.map(|pair| pair.items().map(|slot| self.slots.entity(slot))).chain(self.loose.iter().copied())
+    }
+
+    /// Renames every entity, as after a reload. Ids must stay the same, and `None` drops the pair.
+    pub fn remap(&mut self, mut moved: impl FnMut(Entity) -> Option<Entity>) {
+        self.loosen_all();
+        for list in [&mut self.loose, &mut self.held] {
+            *list = list.iter().filter_map(|&[a, b]| Some([moved(a)?, moved(b)?])).collect();
+        }
+    }
+
+    /// Empties one watch into `loose`.
+    pub(super) fn loosen(&mut self, pairing: usize) {
+        let watch = &mut self.watches[pairing];
+        watch.contacts().for_each(|pair| self.loose.push(pair.items().map(|slot| self.slots.entity(slot))));
+        watch.clear();
+    }
+
+    pub(super) fn loosen_all(&mut self) {
+        (0..self.watches.len()).for_each(|pairing| self.loosen(pairing));
+    }
+
+    /// Gives the entities of a sprite that are outside any watch their new rows.
+    pub(super) fn renumber(&mut self, sprite: SpriteId, new_rows: &[u32]) {
+        let entities = self.loose.iter_mut().chain(&mut self.held).flatten();
+        entities.filter(|entity| entity.sprite == sprite).for_each(|entity| entity.row = new_rows[entity.row as usize]);
+    }
+}
+
+/// The ids of every pair that was in contact during the last tick, the lower first, sorted.
+pub fn contact_ids(game: &Game, world: &World) -> Vec<[u32; 2]> {
+    let ids = |[a, b]: [Entity; 2]| Pair::new(world.id(game, a), world.id(game, b)).items();
+    let mut pairs: Vec<_> = world.contacts.pairs().map(ids).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Every pair of one pairing that may be in contact.
+#[derive(Clone, Default)]
+pub(super) struct Watch {
+    /// The pairs whose leashes meet. They stay until one of the two layers gets new leashes.
+    pub kept: Candidates,
+    /// The other pairs, listed afresh each tick: those with a stray or a tile, and those that were blocked.
+    pub passing: Candidates,
+    /// The two layers' epochs when `kept` was listed.
+    pub epochs: Option<[u64; 2]>,
+    /// Their revisions when the pairs were last tested, unless blocking had a say in that.
+    pub revisions: Option<[u64; 2]>,
+    /// How many contacts there are.
+    pub count: usize,
+}
+
+impl Watch {
+    fn contacts(&self) -> impl Iterator<Item = Pair> {
+        self.kept.contacts().chain(self.passing.contacts())
+    }
+
+    fn clear(&mut self) {
+        self.kept.replace(&[], &mut Vec::new());
+        self.passing.replace(&[], &mut Vec::new());
+        (self.epochs, self.revisions, self.count) = (None, None, 0);
+    }
+}
+
+/// A sorted list of pairs, and which of them are in contact.
+#[derive(Clone, Default)]
+pub(super) struct Candidates {
+    pub pairs: Vec<Pair>,
+    /// For each block of pairs.
+    pub touching: Vec<Lanes>,
+}
+
+impl Candidates {
+    /// Those in contact, in order.
+    pub fn contacts(&self) -> impl Iterator<Item = Pair> {
+        self.pairs.chunks(BLOCK).zip(&self.touching).flat_map(|(block, lanes)| lanes.map(|lane| block[lane]))
+    }
+
+    /// Merges those in contact into the sorted `contacts`.
+    pub fn release(&self, contacts: &mut Vec<Pair>) {
+        let mut unmerged = contacts.len();
+        let mut end = unmerged + self.touching.iter().map(|lanes| lanes.size()).sum::<usize>();
+        contacts.resize(end, Pair::new(0, 0));
+        // From the back, so that it needs no other room.
+        for (block, lanes) in self.pairs.chunks(BLOCK).zip(&self.touching).rev() {
+            for pair in lanes.rev().map(|lane| block[lane]) {
+                while unmerged > 0 && contacts[unmerged - 1] > pair {
+                    (unmerged, end) = (unmerged - 1, end - 1);
+                    contacts[end] = contacts[unmerged];
+                }
+                end -= 1;
+                contacts[end] = pair;
+            }
+        }
+    }
+
+    /// Watches other `pairs`. Those among `contacts` are marked and taken out of it. Both must be sorted.
+    pub fn replace(&mut self, pairs: &[Pair], contacts: &mut Vec<Pair>) {
+        self.pairs.clear();
+        self.pairs.extend_from_slice(pairs);
+        self.touching.clear();
+        self.touching.resize(pairs.len().div_ceil(BLOCK), Lanes(0));
+        if !pairs.is_empty() && !contacts.is_empty() {
+            dispatch!(Level::new(), simd => self.mark(simd, contacts));
+        }
+    }
+
+    /// A merge that compares each contact with a whole block, and so has one branch a block to guess, not one a pair.
+    #[inline(always)]
+    fn mark<S: Simd>(&mut self, simd: S, contacts: &mut Vec<Pair>) {
+        let (mut next, mut unclaimed) = (0, 0);
+        for (block, touching) in self.pairs.chunks(BLOCK).zip(&mut self.touching) {
+            let mut keys = [0; BLOCK];
+            match block.first_chunk::<BLOCK>() {
+                Some(whole) => keys = bytemuck::cast(*whole),
+                None => keys[..block.len()].copy_from_slice(bytemuck::cast_slice(block)),
+            }
+            let (low, high) = (u64x8::from_slice(simd, &keys[..8]), u64x8::from_slice(simd, &keys[8..]));
+            let (last, mut found) = (block[block.len() - 1], 0);
+            while let Some(&contact) = contacts.get(next).filter(|&&contact| contact <= last) {
+                let key: u64 = bytemuck::cast(contact);
+                let lane = low.simd_eq(key).to_bitmask() | high.simd_eq(key).to_bitmask() << 8;
+                found |= lane;
+                if lane == 0 {
+                    contacts[unclaimed] = contact;
+                    unclaimed += 1;
+                }
+                next += 1;
+            }
+            *touching = Lanes(found as u16);
+        }
+        contacts.drain(unclaimed..next);
+    }
+}

@@ -1,0 +1,135 @@
+//! Tests sixteen pairs of moving [`Body`]s at once, without a branch.
+//!
+//! Two rounded boxes meet where the difference of their centres is inside the sum of their forms, which is a rounded
+//! box again. Only exactly rounded operations are used, so every instruction set gives the same bits.
+
+use fearless_simd::{Level, dispatch, f32x8, f32x16, mask32x16, prelude::*};
+
+use super::body::{Body, EXACT};
+use crate::collision::Pair;
+use crate::collision::broad::Lanes;
+
+/// How many pairs are tested at once.
+pub(super) const BLOCK: usize = 16;
+
+/// What became of a block of pairs in this tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Meetings {
+    /// They overlap at the end, or met during the move having started apart.
+    pub contacts: Lanes,
+    /// Only the narrow phase can tell.
+    pub unsure: Lanes,
+    /// For each contact, the fraction of the tick at which it began.
+    pub times: [f32; BLOCK],
+}
+
+/// Tests each block of `pairs`. The last may be short.
+pub(super) fn test(bodies: &[Body], pairs: &[Pair], touching_counts: bool, out: &mut [Meetings]) {
+    dispatch!(Level::new(), simd => {
+        let (blocks, rest) = pairs.as_chunks::<BLOCK>();
+        let mut padded = [Pair::new(0, 0); BLOCK];
+        padded[..rest.len()].copy_from_slice(rest);
+        for (nth, out) in out.iter_mut().enumerate() {
+            let (block, used) = blocks.get(nth).map_or((&padded, !(!0 << rest.len())), |block| (block, !0));
+            *out = Sum::of(simd, bodies, block, touching_counts).meetings(used);
+        }
+    });
+}
+
+/// The second body of each pair as a point, moving against the first grown by the second's form.
+struct Sum<S: Simd> {
+    end: [f32x16<S>; 2],
+    start: [f32x16<S>; 2],
+    half: [f32x16<S>; 2],
+    radius: f32x16<S>,
+    fit: f32x16<S>,
+    /// Set in every lane if a shared boundary is a contact.
+    touching_counts: mask32x16<S>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn of(simd: S, bodies: &[Body], pairs: &[Pair; BLOCK], touching_counts: bool) -> Self {
+        let signs = f32x8::simd_from(simd, [-1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0]);
+        let signs = signs.combine(signs);
+        let mut rows = [signs; 8];
+        for (row, [one, other]) in rows.iter_mut().zip(pairs.as_chunks().0) {
+            let ([a, b], [c, d]) = (one.items(), other.items());
+            let firsts = load(simd, bodies, a).combine(load(simd, bodies, c));
+            *row = firsts + load(simd, bodies, b).combine(load(simd, bodies, d)) * signs;
+        }
+        // Three rounds of splitting even from odd turn sixteen records of eight fields into eight fields of sixteen.
+        let [end_x, end_y, start_x, start_y, half_x, half_y, radius, fit] = unshuffle(unshuffle(unshuffle(rows)));
+        let touching_counts = mask32x16::splat(simd, touching_counts);
+        Self { end: [end_x, end_y], start: [start_x, start_y], half: [half_x, half_y], radius, fit, touching_counts }
+    }
+
+    #[inline(always)]
+    fn meetings(&self, used: u16) -> Meetings {
+        let (at_start, at_end) = (self.contains(self.start), self.contains(self.end));
+        let (hit, time) = self.sweep();
+        let zero = f32x16::splat(time.simd, 0.0);
+        Meetings {
+            contacts: Lanes(Lanes::of((at_end | (hit & !at_start)) & self.fit.simd_eq(EXACT)).0 & used),
+            unsure: Lanes(Lanes::of((at_end | hit | at_start) & self.fit.simd_gt(EXACT)).0 & used),
+            times: at_start.select(zero, hit.select(time, zero + 1.0)).into(),
+        }
+    }
+
+    /// `a < b`, or `a <= b` if touching counts.
+    #[inline(always)]
+    fn below(&self, a: f32x16<S>, b: f32x16<S>) -> mask32x16<S> {
+        a.simd_lt(b) | (a.simd_eq(b) & self.touching_counts)
+    }
+
+    #[inline(always)]
+    fn contains(&self, [x, y]: [f32x16<S>; 2]) -> mask32x16<S> {
+        let (x, y) = (x.abs() - self.half[0], y.abs() - self.half[1]);
+        let (out_x, out_y) = (x.max(0.0), y.max(0.0));
+        self.below(out_x * out_x + out_y * out_y, self.radius * self.radius) | x.max(y).simd_lt(0.0)
+    }
+
+    /// Whether a point that starts outside gets in during its move, and when.
+    #[inline(always)]
+    fn sweep(&self) -> (mask32x16<S>, f32x16<S>) {
+        let ([x, y], radius) = (self.start, self.radius);
+        let (dx, dy) = (self.end[0] - x, self.end[1] - y);
+        let (enter_x, leave_x) = self.crossing(x, dx, self.half[0] + radius);
+        let (enter_y, leave_y) = self.crossing(y, dy, self.half[1] + radius);
+        let (enter, leave) = (enter_x.max(enter_y).max(0.0), leave_x.min(leave_y));
+
+        // Whatever enters the bounds by a corner can only get in through that corner's arc.
+        let (enter_x, enter_y) = (x + dx * enter, y + dy * enter);
+        let by_corner = enter_x.abs().simd_gt(self.half[0]) & enter_y.abs().simd_gt(self.half[1]) & radius.simd_gt(0.0);
+        let (x, y) = (x - self.half[0].copysign(enter_x), y - self.half[1].copysign(enter_y));
+        let (speed_squared, approach, aside) = (dx * dx + dy * dy, -(x * dx + y * dy), x * dy - y * dx);
+        let (miss_squared, reach_squared) = (aside * aside, speed_squared * radius * radius);
+        let arc_time = (approach - (reach_squared - miss_squared).abs().sqrt()) / speed_squared;
+        let hits_arc = self.below(miss_squared, reach_squared) & approach.simd_gt(0.0);
+
+        let time = by_corner.select(arc_time, enter);
+        let hit = self.below(enter, leave) & (hits_arc | !by_corner) & time.simd_lt(1.0);
+        // The sum turns -0 into 0, which `max` leaves to the processor.
+        (hit, time.max(0.0) + 0.0)
+    }
+
+    /// When a coordinate comes within `reach` of zero, and when it leaves.
+    #[inline(always)]
+    fn crossing(&self, start: f32x16<S>, step: f32x16<S>, reach: f32x16<S>) -> (f32x16<S>, f32x16<S>) {
+        let (still, ever) = (step.simd_eq(0.0), f32x16::splat(step.simd, f32::INFINITY));
+        let ahead = reach.copysign(step);
+        let stays = self.below(start.abs(), reach).select(ever, -ever);
+        (still.select(-ever, (-ahead - start) / step), still.select(stays, (ahead - start) / step))
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, bodies: &[Body], slot: u32) -> f32x8<S> {
+    f32x8::load_array_ref(simd, bytemuck::cast_ref(bodies.get(slot as usize).unwrap_or(&Body::TILE)))
+}
+
+#[inline(always)]
+fn unshuffle<S: Simd>([a, b, c, d, e, f, g, h]: [f32x16<S>; 8]) -> [f32x16<S>; 8] {
+    let (ab, cd, ef, gh) = (a.deinterleave(b), c.deinterleave(d), e.deinterleave(f), g.deinterleave(h));
+    [ab.0, cd.0, ef.0, gh.0, ab.1, cd.1, ef.1, gh.1]
+}
