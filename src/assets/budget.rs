@@ -18,11 +18,12 @@ pub(super) struct Budget(AtomicU64);
 
 impl Budget {
     pub(super) fn spend(&self, bytes: u64) -> Result<(), Problem> {
-        let within = |spent: u64| spent.checked_add(bytes).filter(|&total| total <= MOST_BYTES);
-        self.0.try_update(Relaxed, Relaxed, within).map(drop).map_err(|_| {
-            Problem::new(format!("decoded, the assets would pass the limit of {} GiB", MOST_BYTES >> 30))
-                .help("use fewer or smaller pictures, or shorter sounds")
-        })
+        self.0.try_update(Relaxed, Relaxed, |spent| within_limit(spent, bytes)).map(drop).map_err(|_| exceeded())
+    }
+
+    /// Checks that there is room for `bytes` that will soon be freed.
+    pub(super) fn afford(&self, bytes: u64) -> Result<(), Problem> {
+        within_limit(self.0.load(Relaxed), bytes).map(drop).ok_or_else(exceeded)
     }
 
     pub(super) fn spend_on_frames(&self, size: UVec2, count: u64) -> Result<(), Problem> {
@@ -33,6 +34,15 @@ impl Budget {
     pub(super) fn reset(&self, spent: u64) {
         self.0.store(spent, Relaxed);
     }
+}
+
+fn within_limit(spent: u64, bytes: u64) -> Option<u64> {
+    spent.checked_add(bytes).filter(|&total| total <= MOST_BYTES)
+}
+
+fn exceeded() -> Problem {
+    Problem::new(format!("decoded, the assets would pass the limit of {} GiB", MOST_BYTES >> 30))
+        .help("use fewer or smaller pictures, or shorter sounds")
 }
 
 /// Refuses a picture that is empty or too large.

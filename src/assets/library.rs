@@ -1,24 +1,28 @@
-//! Decoded assets, kept by content so that a reload decodes only what changed.
+//! Decoded assets, kept across reloads so that only what changed is decoded again.
 
-use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::UVec2;
-use xxhash_rust::xxh3::Xxh3Default;
 
+use super::atlas::Atlas;
 use super::budget::{Budget, frame_bytes};
-use super::cache::Cache;
-use super::{Font, Picture, Sound, damaged, raster};
+use super::cache::{Cache, Sources};
+use super::{Font, Map, Picture, Sound, aseprite, raster, svg};
 use crate::source::{Files, Problem};
 
 /// Every asset decoded so far. Many threads may use it at once.
 #[derive(Debug, Default)]
 pub struct Library {
-    pictures: Cache<Picture>,
+    /// Whole picture files.
+    images: Cache<Picture>,
+    /// What fragments and sheets make of images and atlases.
+    parts: Cache<Picture>,
+    atlases: Cache<Atlas>,
+    maps: Cache<Map>,
     sounds: Cache<Sound>,
     fonts: Cache<Font>,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 impl Library {
@@ -30,42 +34,75 @@ impl Library {
         fragment: Option<&str>,
         sheet: Option<UVec2>,
     ) -> Result<Arc<Picture>, Problem> {
-        let bytes = files.read(path)?;
-        let content = key((&bytes, fragment));
-        let decode = || raster::decode(&bytes, image::guess_format(&bytes).map_err(damaged)?, &self.budget);
-        let picture = match sheet {
-            None => self.pictures.get(content, decode),
-            Some(cell) => self.pictures.get(key((content, cell)), || decode()?.sheet(cell, &self.budget)),
-        };
-        picture.map_err(|problem| problem.in_file(path))
+        let asker = &mut Sources::new(files);
+        let is_atlas =
+            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml") || end.eq_ignore_ascii_case("json"));
+        if !is_atlas && fragment.is_none() && sheet.is_none() {
+            return self.image(asker, path);
+        }
+        self.parts.get(asker, (path, fragment, sheet), |bytes, sources| {
+            let picture = match fragment {
+                _ if is_atlas => self.atlas(sources, path)?.select(fragment.unwrap_or_default(), &self.budget)?,
+                Some(name) if aseprite::recognises(&bytes) => aseprite::decode(&bytes, Some(name), &self.budget)?,
+                Some(name) => {
+                    return Err(Problem::new(format!("it has no part named `{name}`"))
+                        .help("`#` picks from an atlas or an Aseprite file; `sheet` cuts up a plain picture"));
+                }
+                None => Arc::unwrap_or_clone(self.image(sources, path)?),
+            };
+            match sheet {
+                Some(cell) => picture.sheet(cell, &self.budget),
+                None => Ok(picture),
+            }
+        })
     }
 
     /// The sound at `path`.
     pub fn sound(&self, files: &Files, path: &Path) -> Result<Arc<Sound>, Problem> {
-        let bytes = files.read(path)?;
-        let key = key(&bytes);
-        self.sounds.get(key, || Sound::decode(key, bytes, &self.budget)).map_err(|problem| problem.in_file(path))
+        self.sounds.get(&mut Sources::new(files), (path, None, None), |bytes, _| Sound::decode(bytes, &self.budget))
     }
 
     /// The font at `path`.
     pub fn font(&self, files: &Files, path: &Path) -> Result<Arc<Font>, Problem> {
-        let bytes = files.read(path)?;
-        self.fonts.get(key(&bytes), || Font::parse(bytes)).map_err(|problem| problem.in_file(path))
+        self.fonts.get(&mut Sources::new(files), (path, None, None), |bytes, _| {
+            self.budget.spend(bytes.len() as u64)?;
+            Font::parse(bytes)
+        })
+    }
+
+    /// The Tiled map at `path`.
+    pub fn map(&self, files: &Files, path: &Path) -> Result<Arc<Map>, Problem> {
+        let decode = |bytes: Arc<[u8]>, sources: &mut Sources| Map::decode(&bytes, path, self, sources);
+        self.maps.get(&mut Sources::new(files), (path, None, None), decode)
     }
 
     /// Drops what nobody holds. Call it after every load, failed ones too: until then their memory counts as taken.
     pub fn sweep(&self) {
-        let pictures = self.pictures.sweep(
-            |picture| picture.frames.iter().any(|frame| Arc::strong_count(frame) > 1),
-            |picture| picture.frames.iter().map(|frame| frame_bytes(frame.pixels.dimensions().into())).sum(),
-        );
-        self.fonts.sweep(|_| false, |_| 0);
-        self.budget.reset(pictures + self.sounds.sweep(|_| false, Sound::bytes));
+        let held = |picture: &Picture| picture.frames.iter().any(|frame| Arc::strong_count(frame) > 1);
+        let bytes =
+            |picture: &Picture| picture.frames.iter().map(|frame| frame_bytes(frame.pixels.dimensions().into())).sum();
+        // Images come last, because the others may be all that holds them.
+        let kept = [
+            self.maps.sweep(|_| false, Map::bytes),
+            self.atlases.sweep(|_| false, |_| 0),
+            self.parts.sweep(held, bytes),
+            self.images.sweep(held, bytes),
+            self.sounds.sweep(|_| false, Sound::bytes),
+            self.fonts.sweep(|_| false, |_| 0),
+        ];
+        self.budget.reset(kept.iter().sum());
     }
-}
 
-fn key(content: impl Hash) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    content.hash(&mut hasher);
-    hasher.finish()
+    /// A whole picture file, whose format is told by its content.
+    pub(super) fn image(&self, asker: &mut Sources, path: &Path) -> Result<Arc<Picture>, Problem> {
+        self.images.get(asker, (path, None, None), |bytes, sources| match &*bytes {
+            bytes if aseprite::recognises(bytes) => aseprite::decode(bytes, None, &self.budget),
+            bytes if svg::recognises(bytes) => svg::decode(bytes, path, sources, &self.budget),
+            bytes => raster::decode(bytes, &self.budget),
+        })
+    }
+
+    fn atlas(&self, asker: &mut Sources, path: &Path) -> Result<Arc<Atlas>, Problem> {
+        self.atlases.get(asker, (path, None, None), |bytes, sources| Atlas::decode(&bytes, path, self, sources))
+    }
 }

@@ -1,16 +1,22 @@
 //! Turns bytes into frames, glyphs, sounds and maps.
 
+mod aseprite;
+mod atlas;
 mod budget;
 mod cache;
 mod font;
 mod library;
+pub mod map;
 mod picture;
 mod raster;
 mod sound;
+mod svg;
+mod xml;
 
 pub use font::{Align, Font, Glyph, Layout};
 pub use library::Library;
-pub use picture::{Clip, Frame, Picture};
+pub use map::Map;
+pub use picture::{Clip, Frame, Marks, Picture};
 pub use sound::Sound;
 
 use crate::source::Problem;

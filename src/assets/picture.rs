@@ -1,5 +1,6 @@
 //! Pictures as frames and animations, whatever file they came from.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -61,6 +62,63 @@ pub struct Clip {
     pub repeat: bool,
 }
 
+/// The order in which a range of frames plays.
+#[derive(Clone, Copy, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Direction {
+    #[default]
+    Forward,
+    Reverse,
+    PingPong,
+    #[serde(rename = "pingpong_reverse")]
+    PingPongReverse,
+}
+
+impl Clip {
+    /// How many seconds a frame shows when its file does not say.
+    pub(super) const USUAL_STEP: f32 = 0.1;
+
+    /// The loop of a file that names no animation.
+    pub(super) fn unnamed(steps: Vec<(u32, f32)>) -> Self {
+        Self { name: "default".into(), steps, repeat: true }
+    }
+
+    /// Plays `frames` so many `times`, or without end if that is 0. Each way of a ping-pong is one time, and the frame
+    /// at which it turns shows once. `seconds` has every frame's duration.
+    pub(super) fn tagged(
+        name: String,
+        frames: RangeInclusive<u32>,
+        direction: Direction,
+        times: u32,
+        seconds: &[f32],
+    ) -> Result<Self, Problem> {
+        if frames.is_empty() || *frames.end() as usize >= seconds.len() {
+            return Err(super::damaged(format!("the tag `{name}` names frames that are not there")));
+        }
+        let mut pass = Vec::from_iter(frames.map(|frame| (frame, seconds[frame as usize])));
+        if matches!(direction, Direction::Reverse | Direction::PingPongReverse) {
+            pass.reverse();
+        }
+        let (count, passes) = (pass.len(), times.max(1) as usize);
+        let mut length = count * passes;
+        if matches!(direction, Direction::PingPong | Direction::PingPongReverse) && count > 1 {
+            pass.extend_from_within(1..count - 1);
+            pass[count..].reverse();
+            length = if times == 0 { pass.len() } else { 1 + (count - 1) * passes };
+        }
+        Ok(Self { name, steps: pass.into_iter().cycle().take(length).collect(), repeat: times == 0 })
+    }
+}
+
+/// What the artist marked on a frame, from its top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Marks {
+    /// The point to place it by.
+    pub pivot: Option<Vec2>,
+    /// The box to collide.
+    pub hitbox: Option<Aabb>,
+}
+
 /// All that one `image` names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
@@ -68,6 +126,8 @@ pub struct Picture {
     pub frames: Vec<Arc<Frame>>,
     /// The file's own animations.
     pub animations: Vec<Clip>,
+    /// One for each frame.
+    pub marks: Vec<Marks>,
     /// The point that the artist marked to place it by, from a frame's top left.
     pub pivot: Option<Vec2>,
     /// The box that the artist marked to collide, from a frame's top left.
@@ -77,7 +137,12 @@ pub struct Picture {
 impl Picture {
     /// Frames with no animations or marks.
     pub(super) fn of(frames: impl IntoIterator<Item = Frame>) -> Self {
-        Self { frames: frames.into_iter().map(Arc::new).collect(), animations: Vec::new(), pivot: None, hitbox: None }
+        let frames = Vec::from_iter(frames.into_iter().map(Arc::new));
+        Self { marks: vec![Marks::default(); frames.len()], frames, animations: Vec::new(), pivot: None, hitbox: None }
+    }
+
+    pub(super) fn marked(self, marks: Vec<Marks>) -> Self {
+        Self { pivot: marks[0].pivot, hitbox: marks[0].hitbox, marks, ..self }
     }
 
     /// Cuts a still picture into frames of size `cell`, row by row.

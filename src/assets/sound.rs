@@ -3,7 +3,13 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use kira::sound::static_sound::StaticSoundData;
+use kira::Frame;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::budget::Budget;
 use super::damaged;
@@ -19,13 +25,58 @@ pub struct Sound {
 }
 
 impl Sound {
-    pub(super) fn decode(key: u64, bytes: Arc<[u8]>, budget: &Budget) -> Result<Self, Problem> {
-        let sound = Self { key, data: StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(damaged)? };
-        budget.spend(sound.bytes())?;
-        Ok(sound)
+    /// Decodes packet by packet, not with kira's loader, so that a small file of endless silence meets the budget.
+    pub(super) fn decode(bytes: Arc<[u8]>, budget: &Budget) -> Result<Self, Problem> {
+        let key = xxh3_64(&bytes);
+        let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+        let probed =
+            symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default());
+        let mut reader = probed.map_err(refused)?;
+        let track = reader.default_track(TrackType::Audio).ok_or_else(unsupported)?;
+        let Some(CodecParameters::Audio(parameters)) = &track.codec_params else { return Err(unsupported()) };
+        let sample_rate =
+            parameters.sample_rate.filter(|&rate| rate > 0).ok_or_else(|| damaged("it has no sample rate"))?;
+        let mut decoder =
+            symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(refused)?;
+
+        let (id, mut frames, mut samples) = (track.id, Vec::new(), Vec::<f32>::new());
+        while let Some(packet) = reader.next_packet().map_err(refused)? {
+            if packet.track_id != id {
+                continue;
+            }
+            let buffer = decoder.decode(&packet).map_err(refused)?;
+            // Twice over, because the samples are copied once at the end.
+            budget.spend(2 * (buffer.frames() * size_of::<Frame>()) as u64)?;
+            buffer.copy_to_vec_interleaved(&mut samples);
+            match buffer.spec().channels().count() {
+                1 => frames.extend(samples.iter().copied().map(Frame::from_mono)),
+                2 => frames.extend(samples.as_chunks().0.iter().map(|&[left, right]| Frame::new(left, right))),
+                count => {
+                    return Err(Problem::new(format!("it has {count} channels")).help("export it as mono or stereo"));
+                }
+            }
+        }
+        if frames.is_empty() {
+            return Err(damaged("it has no samples"));
+        }
+        let data = StaticSoundData {
+            sample_rate,
+            frames: frames.into(),
+            settings: StaticSoundSettings::default(),
+            slice: None,
+        };
+        Ok(Self { key, data })
     }
 
     pub(super) fn bytes(&self) -> u64 {
         size_of_val(&*self.data.frames) as u64
     }
+}
+
+fn refused(error: Error) -> Problem {
+    if matches!(error, Error::Unsupported(_)) { unsupported() } else { damaged(error) }
+}
+
+fn unsupported() -> Problem {
+    Problem::new("it is not a sound in a known format").help("export it as WAV (PCM) or Ogg Vorbis")
 }

@@ -26,7 +26,14 @@ impl Problem {
     /// Says which file the problem lies in.
     #[must_use]
     pub fn in_file(self, path: &std::path::Path) -> Self {
-        Self { message: format!("cannot load `{}`: {}", path.display(), self.message), ..self }
+        let place = format!("cannot load `{}`", path.display());
+        if self.message.starts_with(&place) { self } else { self.at(place) }
+    }
+
+    /// Puts the `place` where it lies before the cause.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 
     /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.

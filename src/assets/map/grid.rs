@@ -1,0 +1,150 @@
+//! Where the cells of each orientation lie.
+
+use glam::{Affine2, IVec2, Mat2, Vec2};
+
+use crate::assets::damaged;
+use crate::assets::xml::Element;
+use crate::collision::{Aabb, Shape};
+use crate::source::Problem;
+
+/// A lattice of cells, of which every other row or column may be shifted.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The outline of a cell, about its foot.
+    pub shape: Shape,
+    pub(super) cell: Vec2,
+    pub(super) orientation: Orientation,
+    /// From the coordinates that objects are saved in to the picture's.
+    pub(super) object_space: Affine2,
+    feet: Affine2,
+    cells: Affine2,
+    stagger: Option<Stagger>,
+    /// Which way each axis runs while drawing.
+    direction: IVec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Orientation {
+    Orthogonal,
+    Oblique,
+    Isometric,
+    Staggered,
+    Hexagonal,
+}
+
+/// The cells whose coordinate along `axis` has this `parity` are moved by `shift`.
+#[derive(Clone, Copy, Debug)]
+struct Stagger {
+    axis: usize,
+    parity: i32,
+    shift: Vec2,
+}
+
+impl Grid {
+    pub(super) fn read(map: Element) -> Result<Self, Problem> {
+        use Orientation::*;
+        let orientations = [
+            ("orthogonal", Orthogonal),
+            ("isometric", Isometric),
+            ("staggered", Staggered),
+            ("hexagonal", Hexagonal),
+            ("oblique", Oblique),
+        ];
+        let orientation = map.choose("orientation", &orientations)?;
+        let cell = map.size("tilewidth", "tileheight")?.as_vec2();
+        let mut object_space = Affine2::IDENTITY;
+        let (mut stagger, mut direction) = (None, IVec2::ONE);
+        let (feet, outline) = match orientation {
+            Orthogonal | Oblique => {
+                let orders =
+                    [("right-down", [1, 1]), ("right-up", [1, -1]), ("left-down", [-1, 1]), ("left-up", [-1, -1])];
+                direction = map.choose("renderorder", &orders)?.into();
+                let skew = if orientation == Oblique { map.pair("skewx", "skewy", Vec2::ZERO)? } else { Vec2::ZERO };
+                let (across, down) = (cell.with_y(skew.y), cell.with_x(skew.x));
+                object_space = Affine2::from_cols(across / cell.x, down / cell.y, Vec2::ZERO);
+                (Affine2::from_cols(across, down, down), vec![-down, across - down, across, Vec2::ZERO])
+            }
+            Isometric => {
+                object_space = isometric(cell, map.need("height")?);
+                let foot = object_space.translation + Vec2::new(-cell.x / 2.0, cell.y);
+                (Affine2::from_mat2_translation(object_space.matrix2 * cell.y, foot), hexagon(cell, Vec2::ZERO))
+            }
+            Staggered | Hexagonal => {
+                let axis = map.choose("staggeraxis", &[("y", 1), ("x", 0)])?;
+                // Tiled keeps to whole pixels here, by rounding down.
+                let cell = (cell / 2.0).floor() * 2.0;
+                let side =
+                    Vec2::AXES[axis] * if orientation == Hexagonal { map.number("hexsidelength", 0.0)? } else { 0.0 };
+                let mut step = cell;
+                step[axis] = ((cell - side)[axis] / 2.0).trunc() + side[axis];
+                let parity = map.choose("staggerindex", &[("odd", 1), ("even", 0)])?;
+                stagger = Some(Stagger { axis, parity, shift: Vec2::AXES[1 - axis] * cell / 2.0 });
+                (Affine2::from_mat2_translation(Mat2::from_diagonal(step), cell.with_x(0.0)), hexagon(cell, side))
+            }
+        };
+        let shape = super::outline::polygon(&outline).ok().filter(|_| feet.matrix2.determinant() != 0.0);
+        let shape = shape.ok_or_else(|| map.blame(damaged("its cells have no area")))?;
+        Ok(Self { shape, cell, orientation, object_space, feet, cells: feet.inverse(), stagger, direction })
+    }
+
+    /// The point of a cell on which the bottom left corner of its tile stands.
+    #[inline]
+    pub fn foot(&self, cell: IVec2) -> Vec2 {
+        let shift = self.stagger.filter(|stagger| stagger.shifts(cell)).map_or(Vec2::ZERO, |stagger| stagger.shift);
+        self.feet.transform_point2(cell.as_vec2()) + shift
+    }
+
+    /// Sorts cells into the order in which Tiled draws them.
+    #[inline]
+    pub fn draw_order(&self, cell: IVec2) -> [i32; 3] {
+        match (self.orientation, self.stagger) {
+            (Orientation::Isometric, _) => [cell.x.wrapping_add(cell.y), 0, cell.x],
+            (_, Some(stagger)) => [cell.y, stagger.shifts(cell).into(), cell.x],
+            _ => [cell.y * self.direction.y, 0, cell.x * self.direction.x],
+        }
+    }
+
+    /// The least and greatest coordinates of the cells whose feet may lie in `area`.
+    #[inline]
+    pub(super) fn span(&self, area: &Aabb) -> (IVec2, IVec2) {
+        /// Covers rounding in the inverse transform: f32 errs by a tenth of a pixel at the farthest coordinates.
+        const SLACK_PX: f32 = 0.5;
+        let area = area.swept(self.stagger.map_or(Vec2::ZERO, |stagger| -stagger.shift)).grown(SLACK_PX);
+        let span = transformed(&area, &self.cells);
+        (span.min.ceil().as_ivec2(), span.max.floor().as_ivec2())
+    }
+
+    /// A box around the feet of all the cells from `min` to `max`.
+    pub(super) fn feet_bounds(&self, min: IVec2, max: IVec2) -> Aabb {
+        let bounds = transformed(&Aabb { min: min.as_vec2(), max: max.as_vec2() }, &self.feet);
+        bounds.swept(self.stagger.map_or(Vec2::ZERO, |stagger| stagger.shift))
+    }
+}
+
+impl Stagger {
+    fn shifts(&self, cell: IVec2) -> bool {
+        cell[self.axis] & 1 == self.parity
+    }
+}
+
+/// Projects the objects of an isometric grid that has `rows` rows. Their unit is the cell's height, along both axes.
+pub(super) fn isometric(cell: Vec2, rows: u32) -> Affine2 {
+    let across = Vec2::new(cell.x / cell.y, 1.0) / 2.0;
+    Affine2::from_cols(across, across.with_x(-across.x), Vec2::new((rows as f32 * cell.x / 2.0).floor(), 0.0))
+}
+
+/// Fills a box of `size` above and right of the origin, with flat sides as long as `side`: a diamond if they are 0.
+fn hexagon(size: Vec2, side: Vec2) -> Vec<Vec2> {
+    let (half, side) = (size / 2.0, side.clamp(Vec2::ZERO, size) / 2.0);
+    let corners = [(-side.x, -half.y), (side.x, -half.y), (half.x, -side.y), (half.x, side.y)].map(Vec2::from);
+    let mut outline: Vec<_> = corners.into_iter().chain(corners.map(|corner| -corner)).collect();
+    outline.dedup();
+    outline.iter().map(|corner| corner + half.with_y(-half.y)).collect()
+}
+
+#[inline]
+fn transformed(area: &Aabb, transform: &Affine2) -> Aabb {
+    let (a, b) = (transform.x_axis * area.min.x, transform.x_axis * area.max.x);
+    let (c, d) = (transform.y_axis * area.min.y, transform.y_axis * area.max.y);
+    Aabb { min: a.min(b) + c.min(d), max: a.max(b) + c.max(d) }.moved(transform.translation)
+}

@@ -1,0 +1,95 @@
+//! SVG, rasterised at the size that it states.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::Vec2;
+use image::{ImageFormat, RgbaImage};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
+use roxmltree::Node;
+
+use super::budget::Budget;
+use super::cache::Sources;
+use super::xml::{self, Element};
+use super::{Frame, Picture, damaged, raster};
+use crate::source::{Problem, decode_text, read_limited};
+
+const GZIP: &[u8] = &[0x1F, 0x8B];
+/// How deep elements may nest. Drawing recurses, on threads with small stacks.
+const DEEPEST: u32 = 128;
+
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
+    bytes.starts_with(GZIP) || (first == Some(&b'<') && image::guess_format(bytes).is_err())
+}
+
+pub(super) fn decode(bytes: &[u8], path: &Path, sources: &mut Sources, budget: &Budget) -> Result<Picture, Problem> {
+    let text = if bytes.starts_with(GZIP) {
+        decode_text(&read_limited(flate2::bufread::GzDecoder::new(bytes), 0).map_err(damaged)?)?
+    } else {
+        decode_text(bytes)?
+    };
+    let document = xml::parse(&text)?;
+    let root = Element::root(&document).name();
+    if root != "svg" {
+        return Err(Problem::new(format!("it holds a <{root}>, not a picture"))
+            .help("an atlas's name ends in .xml, and a Tiled map goes in `maps`"));
+    }
+    if let Some(node) = document.descendants().find(is_lettering) {
+        let problem =
+            Problem::new(format!("its <{}> cannot be drawn, as fonts differ between machines", node.tag_name().name()));
+        return Err(Element::of(node).blame(problem.help("convert text to paths (in Inkscape, Path > Object to Path)")));
+    }
+
+    // The library skips an inner picture that it cannot use, so the first such problem is kept here.
+    let state = Mutex::new((sources, Ok(())));
+    let inner = |read: &dyn Fn(&mut Sources) -> Result<Arc<Vec<u8>>, Problem>| {
+        let (sources, outcome) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        read(sources).and_then(|bytes| inner_picture(bytes, budget)).map_err(|problem| *outcome = Err(problem)).ok()
+    };
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|_, bytes, _, _| inner(&|_| Ok(Arc::clone(&bytes)))),
+        resolve_string: Box::new(|link, _, _| {
+            inner(&|sources| Ok(Arc::new(sources.read(&sources.beside(path, link))?.to_vec())))
+        }),
+    };
+    let tree =
+        Tree::from_xmltree(&document, &Options { max_depth: DEEPEST, ..Options::default() }, &Resolvers { image_href });
+    state.into_inner().unwrap_or_else(PoisonError::into_inner).1?;
+    let tree = tree.map_err(damaged)?;
+
+    let stated = Vec2::new(tree.size().width(), tree.size().height());
+    let size = stated.round().max(Vec2::ONE).as_uvec2();
+    budget.spend_on_frames(size, 1)?;
+    let mut pixmap = Pixmap::new(size.x, size.y).expect("the size is within the limits");
+    let scale = size.as_vec2() / stated;
+    resvg::render(&tree, Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
+    let pixels = RgbaImage::from_raw(size.x, size.y, pixmap.take_demultiplied()).expect("the sizes agree");
+    Ok(Picture::of([Frame::new(pixels)]))
+}
+
+/// Whether the node shows words. Within a `<switch>`, foreign content has a stand-in.
+fn is_lettering(node: &Node) -> bool {
+    let has_words =
+        || node.descendants().any(|inner| inner.is_text() && inner.text().is_some_and(|text| !text.trim().is_empty()));
+    match node.tag_name().name() {
+        "text" | "flowRoot" => has_words(),
+        "foreignObject" => !node.parent().is_some_and(|parent| parent.has_tag_name("switch")) && has_words(),
+        _ => false,
+    }
+}
+
+fn inner_picture(bytes: Arc<Vec<u8>>, budget: &Budget) -> Result<ImageKind, Problem> {
+    let kind = match image::guess_format(&bytes) {
+        Ok(ImageFormat::Png) => ImageKind::PNG,
+        Ok(ImageFormat::Jpeg) => ImageKind::JPEG,
+        Ok(ImageFormat::Gif) => ImageKind::GIF,
+        Ok(ImageFormat::WebP) => ImageKind::WEBP,
+        _ => {
+            return Err(Problem::new("an <image> in it is not PNG, JPEG, GIF or WebP")
+                .help("convert that, or paste it in as shapes"));
+        }
+    };
+    raster::decode(&bytes, budget).map(|_| kind(bytes)).map_err(|problem| problem.at("an <image> in it"))
+}
