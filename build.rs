@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
     let root = Path::new(".").canonicalize()?;
     let mut files = BTreeSet::new();
     gather(&root.join("levels/asteroids.ron"), &mut files);
+    assert!(!files.is_empty(), "the built-in game, levels/asteroids.ron, is missing");
     let mut table = String::new();
     for file in files.iter().filter_map(|file| file.strip_prefix(&root).ok()) {
         let name = file.to_string_lossy().replace('\\', "/");

@@ -91,6 +91,8 @@ pub struct Game {
     pub cels: Vec<Cel>,
     /// `place`, then `maps`, in order of creation.
     pub placements: Vec<Placement>,
+    /// The visible layers of Tiled maps, from the back to the front.
+    pub scenery: Vec<super::Scenery>,
     /// The level's own rules, then each sprite's.
     pub rules: Vec<Rule>,
     /// What the level's own rules remember between ticks.

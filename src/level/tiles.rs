@@ -98,6 +98,8 @@ pub struct Scenery {
     pub in_front: bool,
     /// In a tile layer, a box around all its pictures as they stand on a foot at the origin.
     pub reach: Aabb,
+    /// In a tile layer, whether pictures may overlap, so that their order matters.
+    pub overlaps: bool,
     /// In an object layer, the objects to draw, in order, with their bounds. Those that became entities are left out.
     pub objects: Vec<(u32, Aabb)>,
 }

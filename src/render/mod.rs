@@ -17,6 +17,7 @@ mod pass;
 mod sight;
 mod stage;
 mod text;
+mod tiles;
 
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
@@ -36,6 +37,7 @@ use list::{Tint, premultiply};
 use pass::{Composition, Pass};
 use stage::Stage;
 use text::Layouts;
+use tiles::Tiles;
 
 /// What one frame shows.
 #[derive(Clone, Copy)]
@@ -74,6 +76,7 @@ pub struct Renderer {
     canvas: Canvas,
     entities: Entities,
     layouts: Layouts,
+    tiles: Tiles,
     /// The [`View::epoch`] that the caches are good for.
     epoch: Option<u64>,
     composition: Composition,
@@ -87,6 +90,7 @@ impl Renderer {
             canvas: Canvas::new(Atlas::new(gpu.largest_side())),
             entities: Entities::default(),
             layouts: Layouts::default(),
+            tiles: Tiles::default(),
             epoch: None,
             composition: Composition { size: UVec2::ONE, ..Composition::default() },
             pass: Pass::new(gpu),
@@ -123,13 +127,14 @@ impl Renderer {
     }
 
     fn paint(&mut self, scene: &Scene, size: UVec2) {
-        let Self { canvas, entities, layouts, .. } = self;
+        let Self { canvas, entities, layouts, tiles, .. } = self;
         let window = Aabb { min: Vec2::ZERO, max: size.as_vec2() };
         let stage = scene.view.map(|view| Stage::new(scene, view, Letterbox::of(view.game, size)));
         let shown = stage.as_ref().map_or(window, |stage| stage.letterbox.area);
         canvas.area = shown;
         if let Some(stage) = &stage {
             canvas.pixelated = stage.view.game.filter == Filter::Pixelated;
+            tiles.draw(canvas, layouts, stage);
             entities.draw(canvas, stage);
             entities::draw_captions(canvas, layouts, stage);
             particles::draw(canvas, stage);

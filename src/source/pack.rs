@@ -138,7 +138,8 @@ pub fn pack(files: &Files, level: &Path, prefix: Vec<u8>, mut progress: impl FnM
     add(MANIFEST, manifest.to_string().as_bytes()).map_err(failed)?;
     let mut content = 0;
     for (whole, path) in &paths {
-        let bytes = files.read(path)?;
+        // A loader may have looked for a file in vain, and then made do with another.
+        let Ok(bytes) = files.read(path) else { continue };
         content += bytes.len() as u128;
         if content > LARGEST_CONTENT {
             return Err(too_large());

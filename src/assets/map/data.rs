@@ -45,8 +45,7 @@ pub(super) fn tile_numbers(data: Element, block: Element, count: usize) -> Resul
         };
     if numbers.len() != count {
         let amount = if numbers.len() < count { "fewer" } else { "more" };
-        return Err(block
-            .blame(damaged(format!("the layer holds {amount} than the limit of {count} tiles that its size sets"))));
+        return Err(block.blame(damaged(format!("the layer holds {amount} tiles than its size, {count}, allows"))));
     }
     Ok(numbers)
 }

@@ -30,7 +30,6 @@ impl Layer {
     fn inner(&self, element: Element) -> Result<Self, Problem> {
         let own_tags = [element.text("name").unwrap_or_default(), class(element)];
         let tint = color(element, "tintcolor")?.map_or(Vec4::ONE, unit_color);
-        let additive = element.choose("mode", &[("normal", self.additive), ("add", true)]);
         let z = properties(element)?.into_iter().rfind(|(name, _)| name == "z");
         let layer = Self {
             tags: self
@@ -44,7 +43,7 @@ impl Layer {
             offset: self.offset + element.pair("offsetx", "offsety", Vec2::ZERO)?,
             parallax: self.parallax * element.pair("parallaxx", "parallaxy", Vec2::ONE)?,
             color: self.color * tint * Vec4::ONE.with_w(element.number("opacity", 1.0)?.clamp(0.0, 1.0)),
-            additive: additive.map_err(|problem| problem.help("set the layer's blend mode to Normal or Add"))?,
+            additive: self.additive || element.text("mode") == Some("add"),
             visible: self.visible && element.flag("visible", true),
             z: z.map(|(_, z)| z as f32).or(self.z),
             content: Content::Cells(Cells::default()),
@@ -60,6 +59,10 @@ impl Reader<'_, '_> {
             return Err(element.blame(Problem::new(format!("groups nest deeper than the limit of {MAX_NESTING}"))));
         }
         for child in element.children() {
+            if let Some(mode) = child.text("mode").filter(|mode| !matches!(*mode, "normal" | "add")) {
+                let problem = Problem::new(format!("the blend mode `{mode}` is drawn as `normal`"));
+                self.map.warnings.push(child.blame(problem.help("use Normal or Add, or a tint colour")));
+            }
             let content = match child.name() {
                 "group" => {
                     self.group(child, &group.inner(child)?, depth + 1)?;

@@ -39,6 +39,8 @@ pub struct Map {
     pub layers: Vec<Layer>,
     /// With the view centred here, parallax shifts nothing.
     pub parallax_origin: Vec2,
+    /// What will not look as it does in Tiled.
+    pub warnings: Vec<Problem>,
 }
 
 /// Number and bool properties, by name. A later one overrides an earlier.
@@ -196,6 +198,7 @@ impl Map {
             tiles: Vec::new(),
             stamps: Vec::new(),
             layers: Vec::new(),
+            warnings: Vec::new(),
             parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?,
         };
         let mut reader = Reader { library, sources, path, map, tilesets: Tilesets::default(), cells: 0 };

@@ -1,0 +1,113 @@
+//! Draws the layers of Tiled maps. Only the cells in sight are looked at, so a map's size costs nothing.
+
+use glam::{Affine2, Vec2, Vec4};
+
+use super::atlas::Stamp;
+use super::canvas::{Canvas, Ink};
+use super::list::{Order, Tint};
+use super::stage::{Stage, affine};
+use super::text::{Layouts, Style};
+use crate::assets::map::{Cell, Cells, Content, Layer, Look, Map, Object};
+use crate::assets::{Align, Font, Frame};
+use crate::collision::{Aabb, Transform};
+use crate::level::Scenery;
+
+/// Memory that is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Tiles {
+    in_sight: Vec<Cell>,
+    /// For each of a map's stamps, how it is drawn in the current layer, once that has been worked out.
+    prepared: rustc_hash::FxHashMap<u32, (Option<Stamp>, Affine2)>,
+}
+
+impl Tiles {
+    pub fn draw(&mut self, canvas: &mut Canvas, layouts: &mut Layouts, stage: &Stage) {
+        let space = stage.world(Vec2::ONE);
+        let centre = canvas.in_sight(&space.ground).centre();
+        let seconds = stage.view.world.time;
+        for scenery in &stage.view.game.scenery {
+            let (map, layer) = (&*scenery.map, scenery.layer());
+            let shift = layer.offset + (1.0 - layer.parallax) * (centre - map.parallax_origin);
+            let ink = Ink {
+                lens: space.ground * Affine2::from_translation(shift),
+                order: if scenery.in_front { Order::over } else { Order::under }(space.plane, scenery.z),
+                tint: tint(layer, Vec4::ONE),
+            };
+            match &layer.content {
+                Content::Cells(cells) => self.cells(canvas, scenery, cells, seconds, &ink),
+                Content::Image { frame, repeat } if repeat.any() => {
+                    canvas.pattern(frame, (*repeat).into(), &Affine2::IDENTITY, &ink)
+                }
+                Content::Image { frame, .. } => canvas.picture(frame, &Affine2::IDENTITY, &ink),
+                Content::Objects { objects, .. } => {
+                    let sight = canvas.in_sight(&ink.lens);
+                    for &(index, _) in scenery.objects.iter().filter(|(_, bounds)| bounds.meets(&sight)) {
+                        object(canvas, layouts, scenery, &objects[index as usize], seconds, &ink);
+                    }
+                }
+            }
+        }
+    }
+
+    fn cells(&mut self, canvas: &mut Canvas, scenery: &Scenery, cells: &Cells, seconds: f64, ink: &Ink) {
+        let (map, sight) = (&*scenery.map, canvas.in_sight(&ink.lens));
+        let feet = Aabb { min: sight.min - scenery.reach.max, max: sight.max - scenery.reach.min };
+        self.in_sight.clear();
+        self.prepared.clear();
+        cells.near(&map.grid, &feet, |cell| self.in_sight.push(cell));
+        if scenery.overlaps {
+            self.in_sight.sort_by_key(|cell| map.grid.draw_order(cell.at));
+        }
+        for cell in &self.in_sight {
+            let (stamp, placement) = self.prepared.entry(cell.stamp).or_insert_with(|| {
+                let stamp = map.stamps[cell.stamp as usize];
+                let (frame, placement) = pose(map, stamp.tile, &stamp.transform, seconds);
+                (canvas.picture_stamp(frame, &(ink.lens.matrix2 * placement.matrix2)), placement)
+            });
+            if let Some(stamp) = stamp {
+                let translation = placement.translation + map.grid.foot(cell.at);
+                canvas.stamp(stamp, &Affine2 { translation, ..*placement }, ink);
+            }
+        }
+    }
+}
+
+fn object(canvas: &mut Canvas, layouts: &mut Layouts, scenery: &Scenery, object: &Object, seconds: f64, ink: &Ink) {
+    let ink = |color: Vec4| Ink { tint: tint(scenery.layer(), color.with_w(color.w * object.opacity)), ..*ink };
+    match &object.look {
+        Look::Unseen => {}
+        &Look::Tile(tile) => {
+            let (frame, placement) = pose(&scenery.map, tile, &object.transform, seconds);
+            canvas.picture(frame, &placement, &ink(Vec4::ONE));
+        }
+        Look::Text(text) => {
+            let (font, wrap) = (&*Font::standard(), text.wrap.then_some(object.size.x));
+            let style = Style { font, size: text.size, wrap, align: text.align };
+            let layout = layouts.get(&text.words, &style);
+            let across = match text.align {
+                Align::Left => 0.0,
+                Align::Center => 0.5,
+                Align::Right => 1.0,
+            };
+            let corner = (object.size - layout.size) * Vec2::new(across, text.drop) - object.size / 2.0;
+            canvas.text(
+                &layout,
+                &style,
+                &(affine(&object.transform) * Affine2::from_translation(corner)),
+                &ink(text.color),
+            );
+        }
+    }
+}
+
+/// The frame that a tile shows now, and where its pixels go. As in Tiled, every frame is stretched to the tile's size.
+fn pose<'a>(map: &'a Map, tile: u32, transform: &Transform, seconds: f64) -> (&'a Frame, Affine2) {
+    let tile = &map.tiles[tile as usize];
+    let (frame, size) = (tile.frame_at(seconds), tile.frame.size.as_vec2());
+    let centred = Affine2::from_scale_angle_translation(size / frame.size.as_vec2(), 0.0, -size / 2.0);
+    (frame, affine(transform) * centred)
+}
+
+fn tint(layer: &Layer, color: Vec4) -> Tint {
+    Tint::mixed(layer.color * color * 255.0, 1.0).adding(layer.additive)
+}
