@@ -10,7 +10,7 @@ use super::text::{Layouts, Style};
 use crate::assets::map::{Cell, Cells, Content, Layer, Look, Map, Object};
 use crate::assets::{Align, Font, Frame};
 use crate::collision::{Aabb, Transform};
-use crate::level::Scenery;
+use crate::level::{Scenery, TICK_RATE};
 
 /// Memory that is kept from frame to frame.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Tiles {
     pub fn draw(&mut self, canvas: &mut Canvas, layouts: &mut Layouts, stage: &Stage) {
         let space = stage.world(Vec2::ONE);
         let centre = canvas.in_sight(&space.ground).centre();
-        let seconds = stage.view.world.time;
+        let seconds = stage.view.world.clock / TICK_RATE;
         for scenery in &stage.view.game.scenery {
             let (map, layer) = (&*scenery.map, scenery.layer());
             let shift = layer.offset + (1.0 - layer.parallax) * (centre - map.parallax_origin);
