@@ -5,7 +5,7 @@ use glam::{DMat2, DVec2, Vec2};
 use super::aabb::Aabb;
 use super::shape::{Geometry, Part};
 use super::transform::{Transform, direction};
-use super::tree::{Content, span};
+use super::tree::{Content, Node, span};
 
 /// A shape with its transform worked out, from [`Shape::at`](super::Shape::at). It is cheap to make and to copy.
 ///
@@ -47,6 +47,18 @@ impl<'a> Placed<'a> {
     #[inline]
     pub(crate) fn is_convex(&self) -> bool {
         matches!(self.geometry.tree.nodes[..], [only] if !matches!(only.content, Content::Patch(_)))
+    }
+
+    /// Whether the shape is one box whose sides lie along the world's axes.
+    pub(crate) fn is_upright_box(&self) -> bool {
+        matches!(self.geometry.tree.nodes[..], [Node { content: Content::Solid(0.0), .. }])
+            && self.axis.x * self.axis.y == 0.0
+    }
+
+    /// If the shape has a mask, the height that one of its pixels takes up in the world.
+    pub(crate) fn pixel_height(&self) -> Option<f64> {
+        let masked = self.geometry.parts.iter().any(|part| matches!(part, Part::Pixels(..)));
+        masked.then(|| self.matrix().row(1).abs().element_sum())
     }
 
     /// The centre of the shape's own box.

@@ -112,7 +112,18 @@ fn convex_gaps_and_depths_agree_with_parry() {
         let (a, b) = (a.at(&ta), b.at(&tb));
         let contact = a.contact(&b).unwrap();
         let theirs = query::contact(&pose(&ta), &*their_a, &pose(&tb), &*their_b, 1e3).unwrap().unwrap();
-        assert!((contact.depth + theirs.dist).abs() < TOLERANCE, "case {case}: {contact:?} against {theirs:?}");
+        // Deep in rounded shapes parry's search can stop short, so its answer is judged by its own support points.
+        let overlap_along = |normal: Vector| {
+            let reach =
+                |shape: &SharedShape, at, out| shape.as_support_map().unwrap().support_point(&pose(at), out).dot(out);
+            reach(&their_a, &ta, -normal) + reach(&their_b, &tb, normal)
+        };
+        let context = format!("case {case}: {contact:?} against {theirs:?}");
+        assert!((overlap_along(contact.normal.to_array().into()) - contact.depth).abs() < TOLERANCE, "{context}");
+        assert!(
+            (-theirs.dist - TOLERANCE..overlap_along(theirs.normal2) + TOLERANCE).contains(&contact.depth),
+            "{context}"
+        );
         assert_eq!(a.overlaps(&b, false), contact.depth > 0.0, "case {case}");
         assert!(a.moved(contact.normal * contact.depth).contact(&b).unwrap().depth.abs() < 1e-3, "case {case}");
         let dot = Shape::circle(contact.point, 1e-3);

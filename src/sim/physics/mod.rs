@@ -1,5 +1,6 @@
 //! Movement, blocking, contacts and spatial queries.
 
+mod blocking;
 mod bodies;
 mod body;
 mod candidates;
@@ -11,6 +12,7 @@ mod layer;
 mod leash;
 mod meet;
 mod movement;
+mod queries;
 mod scan;
 mod slots;
 mod space;
@@ -18,11 +20,12 @@ mod space;
 use glam::Vec2;
 
 pub use contacts::{Contacts, contact_ids};
+pub use queries::{nearest, overlaps, ray};
 pub use space::Space;
 
 use super::{Entity, World};
 use crate::collision::Hit;
-use crate::level::{Game, Phase, SpriteId, TagId};
+use crate::level::{Game, Phase, SpriteId};
 
 /// A solid stopped or turned a mover.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +65,7 @@ pub const MAX_CONTACTS: usize = 16_000_000;
 pub fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
     space.prepare(game);
     space.blocked.clear();
-    movement::advance(game, world, space)
+    movement::advance(game, world, space).and(blocking::advance(game, world, space))
 }
 
 /// Finds this tick's contacts, stores them in the world, and appends the events that the pairings have an interest in,
@@ -82,28 +85,4 @@ pub fn collide(
 /// A table was compacted at the end of a tick: row `kept[n]` is now row `n`. No entity in `world.contacts` was dropped.
 pub fn rows_moved(world: &mut World, space: &mut Space, sprite: SpriteId, kept: &[u32]) {
     space.rows_moved(&mut world.contacts, sprite, kept);
-}
-
-/// Whether `me`, moved by `shift`, overlaps another live entity or a tile with the tag.
-///
-/// Queries see every write at once, so a rule may alternate between writing a position and asking.
-pub fn overlaps(_game: &Game, _world: &World, _space: &mut Space, _me: Entity, _tag: TagId, _shift: Vec2) -> bool {
-    false
-}
-
-/// The px from the position of `me` along a unit `direction` to the first other collider with the tag.
-pub fn ray(
-    _game: &Game,
-    _world: &World,
-    _space: &mut Space,
-    _me: Entity,
-    _tag: TagId,
-    _direction: Vec2,
-) -> Option<f32> {
-    None
-}
-
-/// The position of the other live entity with the tag that is nearest to `me`, collider or not. The lower id wins a tie.
-pub fn nearest(_game: &Game, _world: &World, _space: &mut Space, _me: Entity, _tag: TagId) -> Option<Vec2> {
-    None
 }

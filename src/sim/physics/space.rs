@@ -24,6 +24,7 @@ const RAY_STRIDE: f32 = 64.0;
 pub struct Space {
     /// What blocking has reported in this tick.
     pub(super) blocked: Vec<Blocked>,
+    pub(super) blocking: super::blocking::Plan,
     pub(super) store: Store,
     /// Those of the game, then one for each sprite that is in none.
     pub(super) layers: Vec<Layer>,
@@ -65,6 +66,7 @@ impl Space {
         });
         Self {
             blocked: Vec::new(),
+            blocking: super::blocking::Plan::new(game),
             store: Store { bodies: Bodies::new(game), ..Store::default() },
             movers: game.sprite_ids().map(|_| Mover::default()).collect(),
             collider: Collider::new(game),

@@ -1,0 +1,77 @@
+//! Frees a mover that starts its tick inside a solid: it was placed there, or it or the solid grew, turned or jumped.
+
+use glam::DVec2;
+
+use super::Traffic;
+use super::trip::Trip;
+use crate::collision::{PiecePair, Surroundings, direction};
+
+/// Turns each id's way out of a pile well away from the last one's.
+const GOLDEN_ANGLE: f64 = 137.5;
+/// Enough, in px, to break a tie between ways out, and no more.
+const NUDGE: f64 = 1e-6;
+
+/// What the mover found at the start of its tick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    Clear,
+    /// It has been moved in the world, so its trip must begin again.
+    Ejected,
+    /// It is in a solid, and stays there.
+    Stuck,
+}
+
+impl<'g> Trip<'g> {
+    /// The solids found so far, as they stand just now.
+    pub fn surroundings(&self) -> Surroundings<impl Fn(DVec2, &mut dyn FnMut(&PiecePair))> {
+        let pairs_at = |offset, visit: &mut dyn FnMut(&PiecePair)| {
+            let body = self.body().shifted(offset);
+            self.solids.iter().for_each(|solid| solid.overlaps(&body, self.time, &mut *visit));
+        };
+        Surroundings { pairs_at, slop: self.slop }
+    }
+
+    /// Takes the shortest way out, unless the mover is `crushed`, which would pop it out on the far side.
+    pub fn eject(&mut self, traffic: &mut Traffic<'g, '_>, crushed: bool) -> Start {
+        let (area, mut in_wall, mut from_peer) = (self.area(DVec2::ZERO), false, DVec2::ZERO);
+        for solid in self.solids.iter_mut().filter(|solid| solid.bounds.meets(&area)) {
+            let mut stuck = false;
+            solid.overlaps(&self.origin, 0.0, |pair| stuck |= pair.separation().gap < -self.slop);
+            if !stuck {
+                continue;
+            }
+            let nudge = direction(f64::from(traffic.world.id(traffic.game, self.me)) * GOLDEN_ANGLE) * NUDGE;
+            let Some(contact) = self.origin.shifted(nudge).contact(&solid.at(0.0)) else { continue };
+            let way_out = contact.normal.as_dvec2() * f64::from(contact.depth);
+            traffic.report([self.me, solid.entity], 0.0, contact.point.as_dvec2(), contact.normal.as_dvec2());
+            match solid.mutual {
+                None => in_wall = true,
+                Some(_) if way_out.length_squared() > from_peer.length_squared() => from_peer = way_out,
+                Some(_) => {}
+            }
+        }
+        if in_wall {
+            let Some(way_out) = (!crushed).then(|| self.way_out_of_walls(traffic)).flatten() else {
+                return Start::Stuck;
+            };
+            (self.offset, self.lean) = (way_out, way_out);
+            traffic.jump(self);
+        } else if from_peer == DVec2::ZERO || !traffic.part(self.me, from_peer) {
+            return Start::Clear;
+        }
+        Start::Ejected
+    }
+
+    /// Solids that block the mover in turn are left out: they make way by themselves, and a crowd has no far side.
+    fn way_out_of_walls(&self, traffic: &Traffic<'g, '_>) -> Option<DVec2> {
+        let pairs_at = |offset: DVec2, visit: &mut dyn FnMut(&PiecePair)| {
+            let (body, mut solids) = (self.origin.shifted(offset), Vec::new());
+            traffic.find_solids(self.me, body.bounds(), &mut solids);
+            solids
+                .iter()
+                .filter(|solid| solid.mutual.is_none())
+                .for_each(|solid| solid.overlaps(&body, 0.0, &mut *visit));
+        };
+        Surroundings { pairs_at, slop: self.slop }.way_out(DVec2::ZERO)
+    }
+}

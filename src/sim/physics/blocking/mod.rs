@@ -1,0 +1,236 @@
+//! Moves the entities that have a `blocked_by`, once everything else has moved.
+//!
+//! Each makes one [`Trip`]: it is swept against its solids, which move in straight lines meanwhile, and bends its
+//! course at each one that it meets. Sliding, bouncing, riding and being shoved all come from that one sweep, so none
+//! of them can tunnel.
+
+mod eject;
+mod footing;
+mod plan;
+mod planes;
+mod solid;
+mod trip;
+
+use std::ops::ControlFlow;
+
+use glam::{DVec2, Vec2};
+
+pub(super) use plan::Plan;
+
+use super::{Blocked, Breach, Space, movement};
+use crate::collision::{Aabb, Hit};
+use crate::level::Game;
+use crate::sim::{Entity, World, flag};
+use eject::Start;
+use plan::Mover;
+use solid::Solid;
+use trip::Trip;
+
+/// The longest row of things that one mover can push. A longer one jams.
+const MAX_CHAIN: usize = 256;
+/// The most pushes that one mover sets off in a tick, which bounds the cost of ploughing into a heap.
+const MAX_PUSHES: usize = 1024;
+/// Solids may move this many px before the index is brought up to date. Until then, searches reach that much farther.
+const MAX_DRIFT: f32 = 16.0;
+
+/// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
+pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
+    let plan = std::mem::take(&mut space.blocking);
+    let mut outcome = Ok(());
+    for mover in &plan.movers {
+        let dt = world.dt(game.sprites[mover.sprite].hud) as f32;
+        if dt != 0.0 && world.tables[mover.sprite].live > 0 {
+            outcome = outcome.and(Traffic::new(game, world, space, mover, dt).move_all());
+        }
+    }
+    space.blocking = plan;
+    outcome
+}
+
+/// The world, while the entities of one sprite move through it.
+struct Traffic<'g, 'w> {
+    game: &'g Game,
+    world: &'w mut World,
+    space: &'w mut Space,
+    mover: &'w Mover,
+    dt: f32,
+    /// No solid is farther than this from where the index has it.
+    drift: f32,
+    /// Who is pushing just now, from the first on. None of them is solid to what they push.
+    chain: Vec<Entity>,
+    pushes_left: usize,
+    /// Lists of solids that no trip is using.
+    spare: Vec<Vec<Solid<'g>>>,
+    outcome: Result<(), Breach>,
+}
+
+impl<'g, 'w> Traffic<'g, 'w> {
+    fn new(game: &'g Game, world: &'w mut World, space: &'w mut Space, mover: &'w Mover, dt: f32) -> Self {
+        let (chain, spare) = (Vec::new(), Vec::new());
+        Self { game, world, space, mover, dt, drift: f32::INFINITY, chain, pushes_left: 0, spare, outcome: Ok(()) }
+    }
+
+    fn move_all(mut self) -> Result<(), Breach> {
+        let (sprite, table) = (self.mover.sprite, &self.world.tables[self.mover.sprite]);
+        let mut rows: Vec<usize> = table.live_rows().collect();
+        if self.mover.meets_itself && self.mover.gait.falls {
+            // From the bottom up, so that each rides on one that has moved already.
+            rows.sort_by(|&a, &b| table.position[b].y.total_cmp(&table.position[a].y));
+        }
+        for row in rows {
+            self.move_one(Entity { sprite, row: row as u32 });
+        }
+        self.outcome
+    }
+
+    fn move_one(&mut self, me: Entity) {
+        let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
+        let (was_grounded, was_crushed) = (table.has(row, flag::GROUNDED), table.has(row, flag::CRUSHED));
+        let pace = self.pace(me);
+        self.pushes_left = MAX_PUSHES;
+        let Some(mut trip) = self.set_out(me, pace, false) else {
+            let position = self.world.tables[me.sprite].position[row] + pace.as_vec2();
+            self.world.tables[me.sprite].set_flag(row, flag::GROUNDED | flag::CRUSHED, false);
+            return self.place(me, position);
+        };
+        let start = trip.eject(self, was_crushed);
+        if start == Start::Ejected {
+            trip = self.set_out(me, pace, false).unwrap_or(trip);
+        }
+        (trip.gait, trip.was_grounded) = (self.mover.gait, was_grounded);
+        let table = &self.world.tables[me.sprite];
+        trip.board(table.position[row].as_dvec2() - table.last_position[row].as_dvec2());
+        trip.run(self);
+        trip.follow_ground(self);
+
+        let pinched = trip.squeeze > 0.0 || start == Start::Stuck;
+        let crushed = trip.squeeze > trip.slop || (pinched && trip.surroundings().deepest(DVec2::ZERO).is_some());
+        let table = &mut self.world.tables[me.sprite];
+        table.set_flag(row, flag::CRUSHED, crushed);
+        // Being lifted out of a wall is no landing.
+        table.set_flag(row, flag::GROUNDED, trip.grounded && (was_grounded || start != Start::Ejected));
+        self.kick(me, trip.pace - pace);
+        self.arrive(trip);
+    }
+
+    /// `None` if the entity has no collider.
+    fn set_out(&mut self, me: Entity, pace: DVec2, pushed: bool) -> Option<Trip<'g>> {
+        if self.drift > MAX_DRIFT {
+            self.mover.tags.iter().for_each(|&tag| self.space.catch_up(self.game, self.world, tag));
+            self.drift = 0.0;
+        }
+        let (shape, transform) = self.world.body(self.game, me)?;
+        let mut trip = Trip::new(me, shape.at(&transform), self.spare.pop().unwrap_or_default());
+        (trip.pace, trip.pushed) = (pace, pushed);
+        trip.look_ahead(self, pace);
+        Some(trip)
+    }
+
+    /// Returns whether the entity moved.
+    fn arrive(&mut self, mut trip: Trip<'g>) -> bool {
+        let start = self.world.tables[trip.me.sprite].position[trip.me.row as usize];
+        let end = trip.destination(start);
+        self.place(trip.me, end);
+        trip.solids.clear();
+        self.spare.push(trip.solids);
+        end != start
+    }
+
+    /// Moves an entity to the end of its trip without its having passed through what lies between.
+    fn jump(&mut self, trip: &Trip) {
+        let (table, row) = (&self.world.tables[trip.me.sprite], trip.me.row as usize);
+        let end = trip.destination(table.position[row]);
+        self.place(trip.me, end);
+        let table = &mut self.world.tables[trip.me.sprite];
+        table.last_position[row] = table.position[row];
+        self.drift = f32::INFINITY;
+    }
+
+    fn place(&mut self, entity: Entity, mut position: Vec2) {
+        if !movement::keep_in_range(&mut position) {
+            self.outcome = self.outcome.and(Err(Breach::Strayed(entity.sprite)));
+        }
+        let (table, row) = (&mut self.world.tables[entity.sprite], entity.row as usize);
+        if std::mem::replace(&mut table.position[row], position) == position {
+            return;
+        }
+        table.edit(row);
+        table.revisions.position += 1;
+        if entity.sprite != self.mover.sprite || self.mover.meets_itself {
+            // The index has at least its `last_position`.
+            self.drift = self.drift.max((position - table.last_position[row]).abs().max_element());
+        }
+    }
+
+    /// Slides an entity by up to `motion`, as far as its own solids allow. Returns whether it moved.
+    fn push(&mut self, pusher: Entity, entity: Entity, motion: DVec2) -> bool {
+        if self.game.sprites[entity.sprite].tiles.is_some() || self.chain.len() == MAX_CHAIN || self.pushes_left == 0 {
+            return false;
+        }
+        self.pushes_left -= 1;
+        self.chain.push(pusher);
+        let moved = self.set_out(entity, motion, true).is_some_and(|mut trip| {
+            trip.run(self);
+            self.arrive(trip)
+        });
+        self.chain.pop();
+        moved
+    }
+
+    /// Slides an entity out of others that it blocks in turn, passing through them all. Returns whether it moved.
+    fn part(&mut self, entity: Entity, motion: DVec2) -> bool {
+        self.set_out(entity, motion, true).is_some_and(|mut trip| {
+            trip.solids.iter_mut().for_each(|solid| solid.ignored = solid.mutual.is_some());
+            trip.run(self);
+            self.arrive(trip)
+        })
+    }
+
+    /// An entity's velocity in px a tick, rounded as it is for one that nothing blocks.
+    fn pace(&self, entity: Entity) -> DVec2 {
+        (self.world.tables[entity.sprite].velocity[entity.row as usize] * self.dt).as_dvec2()
+    }
+
+    /// Changes an entity's velocity by so many px a tick.
+    fn kick(&mut self, entity: Entity, change: DVec2) {
+        if change == DVec2::ZERO {
+            return;
+        }
+        let pace = self.pace(entity);
+        let table = &mut self.world.tables[entity.sprite];
+        let velocity = &mut table.velocity[entity.row as usize];
+        // Scaling the old velocity, where there is one, makes a full stop exactly zero and a full rebound exactly minus it.
+        let scaled = velocity.as_dvec2() * ((pace + change) / pace);
+        *velocity = DVec2::select(pace.cmpeq(DVec2::ZERO), change / f64::from(self.dt), scaled).as_vec2() + 0.0;
+        table.revisions.motion += 1;
+    }
+
+    fn solid(&self, me: Entity, entity: Entity) -> Option<Solid<'g>> {
+        Solid::new(self.game, self.world, me, entity)
+    }
+
+    /// Appends the solids that reach into `area` and are not yet listed, oldest first.
+    fn find_solids(&self, me: Entity, area: Aabb, solids: &mut Vec<Solid<'g>>) {
+        let (known, tags) = (solids.len(), &self.game.sprites[me.sprite].blocked_by);
+        for &(tag, _) in tags {
+            _ = self.space.meeting(self.game, self.world, tag, area.grown(self.drift), |entity| {
+                if entity != me
+                    && !self.chain.contains(&entity)
+                    && solids[..known].iter().all(|old| old.entity != entity)
+                {
+                    solids.extend(self.solid(me, entity).filter(|solid| solid.bounds.meets(&area)));
+                }
+                ControlFlow::Continue(())
+            });
+        }
+        solids[known..].sort_unstable_by_key(|solid| solid.id);
+        if tags.len() > 1 {
+            solids.dedup_by_key(|solid| solid.id);
+        }
+    }
+
+    fn report(&mut self, pair: [Entity; 2], time: f64, point: DVec2, normal: DVec2) {
+        let hit = Hit { time: time as f32, point: point.as_vec2(), normal: normal.as_vec2() + 0.0 };
+        self.space.blocked.push(Blocked { pair, hit });
+    }
+}

@@ -1,0 +1,252 @@
+//! One entity's move through one tick, from each solid that stops it to the next.
+
+use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
+
+use super::Traffic;
+use super::plan::Gait;
+use super::planes::{self, NOISE, Plane, is_ground};
+use super::solid::{Solid, Stop};
+use crate::collision::{Aabb, Placed};
+use crate::level::Response;
+use crate::sim::Entity;
+
+/// Overlaps up to this deep, in px, neither block nor eject. It lets a mover glide along a surface, and over its joins,
+/// although positions are rounded, and it is a tenth of the gap at which a contact ends.
+const SLOP: f64 = 0.01;
+/// The most solids that one trip meets. A corner takes three; the rest are for a fast ball in a narrow shaft.
+/// After the last, the mover waits for the next tick.
+const MAX_STOPS: usize = 64;
+/// Solids are looked for this many px beyond the path, so that small changes of course need no second search.
+const SEARCH_MARGIN: f32 = 1.0;
+
+pub(super) struct Trip<'g> {
+    pub me: Entity,
+    pub gait: Gait,
+    /// Where it set out from.
+    pub origin: Placed<'g>,
+    /// Of `origin`.
+    bounds: Aabb,
+    pub slop: f64,
+    /// How far it has come.
+    pub offset: DVec2,
+    /// The fraction of the tick that has passed.
+    pub time: f64,
+    /// Its own velocity, in px a tick.
+    pub pace: DVec2,
+    /// What the ground adds to that.
+    pub carry: DVec2,
+    /// It is being pushed, among solids that stand still, and only slides.
+    pub pushed: bool,
+    /// It stood on the ground in the last tick.
+    pub was_grounded: bool,
+    pub grounded: bool,
+    /// How many px a solid was unable to shove it.
+    pub squeeze: f64,
+    /// The sum of the normals that it has met.
+    pub lean: DVec2,
+    /// Every solid that reaches into `searched`.
+    pub solids: Vec<Solid<'g>>,
+    searched: Option<Aabb>,
+    /// The surfaces that it is pressed against just now, each with its index in `solids`.
+    pressed: SmallVec<[(usize, DVec2); 4]>,
+}
+
+impl<'g> Trip<'g> {
+    pub fn new(me: Entity, origin: Placed<'g>, solids: Vec<Solid<'g>>) -> Self {
+        let bounds = origin.bounds();
+        let farthest = bounds.min.abs().max(bounds.max.abs()).max_element();
+        Self {
+            me,
+            gait: Gait::default(),
+            origin,
+            bounds,
+            // Far from the origin, `f32` positions are coarser than the slop.
+            slop: SLOP + f64::from(farthest * f32::EPSILON),
+            offset: DVec2::ZERO,
+            time: 0.0,
+            pace: DVec2::ZERO,
+            carry: DVec2::ZERO,
+            pushed: false,
+            was_grounded: false,
+            grounded: false,
+            squeeze: 0.0,
+            lean: DVec2::ZERO,
+            solids,
+            searched: None,
+            pressed: SmallVec::new(),
+        }
+    }
+
+    /// Where it stands now.
+    pub fn body(&self) -> Placed<'g> {
+        self.origin.shifted(self.offset)
+    }
+
+    /// What it would cover in making `motion` from where it stands.
+    pub fn area(&self, motion: DVec2) -> Aabb {
+        self.bounds.moved(self.offset.as_vec2()).swept(motion.as_vec2()).grown(self.slop as f32)
+    }
+
+    /// Makes sure that `solids` has all that `motion` could meet.
+    pub fn look_ahead(&mut self, traffic: &Traffic<'g, '_>, motion: DVec2) {
+        let area = self.area(motion);
+        if self.searched.is_some_and(|searched| searched.union(&area) == searched) {
+            return;
+        }
+        let (known, area) = (self.solids.len(), area.grown(SEARCH_MARGIN));
+        traffic.find_solids(self.me, area, &mut self.solids);
+        self.searched = Some(area);
+        if self.pushed {
+            self.solids[known..].iter_mut().for_each(|solid| solid.step = DVec2::ZERO);
+        }
+    }
+
+    /// The first solid to stop a move by `step` a tick, from `time` on. Of two at once, the older.
+    pub fn first_stop(&self, time: f64, step: DVec2) -> Option<(usize, Stop)> {
+        let (body, area) = (self.body(), self.area(step * (1.0 - time)));
+        let near = self.solids.iter().enumerate().filter(|(_, solid)| !solid.ignored && solid.bounds.meets(&area));
+        let stops = near.filter_map(|(index, solid)| Some((index, solid.stop(&body, time, step, self.slop)?)));
+        stops.min_by(|a, b| a.1.rank.total_cmp(&b.1.rank).then(self.solids[a.0].id.cmp(&self.solids[b.0].id)))
+    }
+
+    /// Moves until the tick is over.
+    pub fn run(&mut self, traffic: &mut Traffic<'g, '_>) {
+        let mut step = self.pace + self.carry;
+        for _ in 0..MAX_STOPS {
+            self.look_ahead(traffic, step * (1.0 - self.time));
+            let Some((index, stop)) = self.first_stop(self.time, step) else {
+                self.offset += step * (1.0 - self.time);
+                break;
+            };
+            if (step.abs() + self.solids[index].step.abs()).max_element() * stop.delay > self.slop {
+                self.pressed.clear();
+            }
+            self.offset += step * stop.delay + stop.normal * stop.sunk;
+            self.time = (self.time + stop.delay).min(1.0);
+            if !self.step_up(traffic, index, stop.normal) {
+                self.touch(traffic, index, &stop);
+                self.respond(traffic, index, stop.normal, step);
+                step = self.fit();
+            }
+        }
+        self.time = 1.0;
+    }
+
+    /// Notes a contact.
+    pub fn touch(&mut self, traffic: &mut Traffic, index: usize, stop: &Stop) {
+        traffic.report([self.me, self.solids[index].entity], self.time, stop.point, stop.normal);
+        self.grounded |= is_ground(stop.normal);
+        self.lean += stop.normal;
+    }
+
+    fn respond(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
+        let Solid { response, mutual, .. } = self.solids[index];
+        let lands = is_ground(normal) && (self.gait.falls || self.gait.walks);
+        // What meets the ground tick after tick has less bounce left than one tick of gravity takes away.
+        let settles = lands && self.was_grounded;
+        match response {
+            Response::Bounce(share) if !self.pushed && !(settles && share < 1.0) => {
+                self.bounce(traffic, index, normal, share.into());
+            }
+            Response::Push if !lands => self.push(traffic, index, normal, step),
+            _ if mutual.is_some() => self.push(traffic, index, normal, self.forced(step)),
+            _ => {}
+        }
+        if is_ground(normal) && self.pace.y >= 0.0 && self.rides(&self.solids[index]) && self.carry == DVec2::ZERO {
+            self.carry = self.solids[index].step;
+        }
+        if self.pressed.len() == self.pressed.inline_size() {
+            self.pressed.remove(0);
+        }
+        self.pressed.push((index, normal));
+    }
+
+    /// The part of `step` that is not the mover's own doing. It passes that on to a solid that it blocks in turn,
+    /// so that a lift raises a whole stack.
+    fn forced(&self, step: DVec2) -> DVec2 {
+        if self.pushed { step } else { step - self.pace }
+    }
+
+    fn bounce(&mut self, traffic: &mut Traffic, index: usize, normal: DVec2, share: f64) {
+        let solid = &self.solids[index];
+        let speed = self.pace.dot(normal);
+        let rebound = match solid.mutual {
+            // They trade speeds as equal masses do, here and now: the other may never catch up to meet this one.
+            Some(Response::Bounce(their_share)) => {
+                let closing = (traffic.pace(solid.entity).dot(normal) - speed).max(0.0);
+                traffic.kick(solid.entity, normal * closing * -(1.0 + f64::from(their_share)) / 2.0);
+                speed + closing * (1.0 + share) / 2.0
+            }
+            // A bat that catches up gives its own speed and no more, so a rally cannot run away.
+            _ => (-speed * share).max(speed).max(solid.step.dot(normal)),
+        };
+        self.pace += normal * (rebound - speed);
+    }
+
+    /// Has a solid make way for the part of `step` that goes into it.
+    fn push(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
+        let (solid, left) = (&self.solids[index], 1.0 - self.time);
+        let distance = (-normal.dot(step)).min(normal.dot(solid.step - step)) * left;
+        if distance <= NOISE || !traffic.push(self.me, solid.entity, -normal * distance) {
+            return;
+        }
+        // The push may have passed along a chain. Whatever moved is taken to do so over the rest of the tick.
+        for solid in &mut self.solids {
+            if let Some(now) = traffic.solid(self.me, solid.entity).filter(|now| now.travel != solid.travel) {
+                *solid = Solid { step: solid.step + (now.travel - solid.travel) / left, ..now };
+            }
+        }
+    }
+
+    /// Takes away the velocity that goes into the pressed surfaces, and returns the step that they allow.
+    fn fit(&mut self) -> DVec2 {
+        let walks = self.gait.walks;
+        let mut brakes = SmallVec::<[Plane; 4]>::new();
+        for &(index, normal) in &self.pressed {
+            let solid = &self.solids[index];
+            if walks && is_ground(normal) {
+                self.pace.y = self.pace.y.min(0.0);
+            } else if !matches!((solid.response, solid.mutual), (Response::Bounce(_), Some(Response::Bounce(_)))) {
+                // A solid can take speed away, but what it shoves gains none.
+                brakes.push(Plane { normal, least: (solid.step - self.carry).dot(normal).min(0.0) });
+            }
+        }
+        self.pace = planes::fit(self.pace, &brakes, walks).unwrap_or_default();
+        loop {
+            let plane =
+                |&(index, normal): &(usize, DVec2)| Plane { normal, least: self.solids[index].step.dot(normal) };
+            let surfaces: SmallVec<[Plane; 4]> = self.pressed.iter().map(plane).collect();
+            if let Some(step) = planes::fit(self.pace + self.carry, &surfaces, walks) {
+                return step;
+            }
+            self.give_up_on_crusher(&surfaces);
+        }
+    }
+
+    /// With no room left, lets a `OneWay`, or else whatever presses hardest, pass into the mover, which so stays out of the walls.
+    fn give_up_on_crusher(&mut self, surfaces: &[Plane]) {
+        let one_way = self.pressed.iter().position(|&(index, _)| self.solids[index].response == Response::OneWay);
+        let hardest = (0..surfaces.len()).max_by(|&a, &b| surfaces[a].least.total_cmp(&surfaces[b].least));
+        let Some(crusher) = one_way.or(hardest) else { return };
+        if one_way.is_none() {
+            self.squeeze += surfaces[crusher].least * (1.0 - self.time) + NOISE;
+        }
+        let (index, _) = self.pressed.remove(crusher);
+        self.solids[index].ignored = true;
+    }
+
+    /// The end of the trip as an `f32` position, rounded away from the surfaces met so that it overlaps none of them.
+    pub fn destination(&self, start: Vec2) -> Vec2 {
+        let exact = start.as_dvec2() + self.offset;
+        Vec2::from_array([0, 1].map(|axis| {
+            let nearest = exact[axis] as f32;
+            let error = f64::from(nearest) - exact[axis];
+            match self.lean[axis] {
+                lean if error < -NOISE / 100.0 && lean > NOISE => nearest.next_up(),
+                lean if error > NOISE / 100.0 && lean < -NOISE => nearest.next_down(),
+                _ => nearest,
+            }
+        }))
+    }
+}

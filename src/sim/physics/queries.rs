@@ -1,0 +1,64 @@
+//! What an expression can ask about its surroundings. Queries see every write at once, so a rule may alternate
+//! between moving something and asking. None of them finds the entity that asks.
+
+use std::ops::ControlFlow;
+
+use glam::Vec2;
+
+use super::Space;
+use crate::collision::{Placed, Transform};
+use crate::level::{Game, MAX_COORDINATE, TagId};
+use crate::sim::{Entity, World};
+
+/// Longer than the world's diagonal, and a power of two, so that scaling by it is exact.
+const RAY_LENGTH: f32 = (4 * MAX_COORDINATE as u32).next_power_of_two() as f32;
+
+fn placed<'g>(game: &'g Game, world: &World, entity: Entity) -> Option<Placed<'g>> {
+    world.body(game, entity).map(|(shape, transform)| shape.at(&transform))
+}
+
+/// Whether `me`, moved by `shift`, overlaps another live entity or a tile with the tag.
+pub fn overlaps(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId, shift: Vec2) -> bool {
+    let Some((shape, transform)) = world.body(game, me) else { return false };
+    // Rounded as a position is, so that the answer still holds once the entity has made that move.
+    let ours = shape.at(&Transform { position: transform.position + shift, ..transform });
+    space.catch_up(game, world, tag);
+    let search = space.meeting(game, world, tag, ours.bounds(), |other| {
+        let theirs = placed(game, world, other).filter(|_| other != me);
+        match theirs.is_some_and(|theirs| ours.overlaps(&theirs, game.touching_counts)) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    });
+    search.is_break()
+}
+
+/// The px from the position of `me` along a unit `direction` to the first other collider with the tag.
+pub fn ray(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId, direction: Vec2) -> Option<f32> {
+    let origin = *world.tables[me.sprite].position.get(me.row as usize)?;
+    let mut nearest = RAY_LENGTH;
+    space.catch_up(game, world, tag);
+    space.along_ray(game, world, tag, origin, direction, RAY_LENGTH, |other| {
+        let theirs = placed(game, world, other).filter(|_| other != me);
+        let hit = theirs.and_then(|theirs| theirs.ray(origin, direction * RAY_LENGTH));
+        nearest = hit.map_or(nearest, |hit| nearest.min(hit.time * RAY_LENGTH));
+        nearest
+    });
+    (nearest < RAY_LENGTH).then_some(nearest)
+}
+
+/// The position of the other live entity with the tag that is nearest to `me`, collider or not. The lower id wins a tie.
+pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId) -> Option<Vec2> {
+    let origin = *world.tables[me.sprite].position.get(me.row as usize)?;
+    let (mut least, mut found) = ((f64::INFINITY, 0), None);
+    space.catch_up(game, world, tag);
+    space.near(game, world, tag, origin, |other| {
+        let position = world.tables[other.sprite].position[other.row as usize];
+        let rank = (position.as_dvec2().distance(origin.as_dvec2()), world.id(game, other));
+        if other != me && rank < least {
+            (least, found) = (rank, Some(position));
+        }
+        (least.0 as f32).next_up()
+    });
+    found
+}
