@@ -54,7 +54,11 @@ impl Dice {
         let (centre, size) = (self.vector(-5.0, 5.0), self.vector(2.0, 40.0));
         let world = |point: Vec2| Vector::from((apply(transform, point) - transform.position).to_array());
         let hull = |points: &[Vec2]| {
-            SharedShape::convex_hull(&points.iter().map(|&point| world(point)).collect::<Vec<_>>()).unwrap()
+            let mut points: Vec<_> = points.iter().map(|&point| world(point)).collect();
+            if transform.scale.element_product() < 0.0 {
+                points.reverse();
+            }
+            SharedShape::convex_polyline_unmodified(points).unwrap()
         };
         let radius = size.min_element() / 2.0;
         let (shape, spine) = match self.below(4) {
@@ -73,7 +77,7 @@ impl Dice {
             let ends = [world(centre - spine), world(centre + spine)];
             return (shape, SharedShape::capsule(ends[0], ends[1], radius * transform.scale.x.abs()));
         }
-        let around = (0..100).map(|step| Vec2::from_angle(step as f32 * std::f32::consts::TAU / 100.0));
+        let around = (0..100).map(|step| Vec2::from_angle((step as f32 + 0.5) * std::f32::consts::TAU / 100.0));
         (shape, hull(&around.map(|out| centre + out * radius + spine * out.signum()).collect::<Vec<_>>()))
     }
 }
