@@ -130,7 +130,7 @@ impl Space {
     fn gather_held(&mut self, game: &Game, world: &World, contacts: &mut Contacts) {
         let (Collider { pairings, held, .. }, bodies) = (&mut self.collider, &self.store.bodies);
         let entities = |held: &Held| held.pair.items().map(|slot| bodies.slots.entity(slot));
-        held::gather(game, world, &self.blocked, &contacts.held, |pair| locate(game, pairings, bodies, pair), held);
+        held::gather(world, &self.blocked, &contacts.held, |pair| locate(game, pairings, bodies, pair), held);
         held.retain(|held| held.blocked.is_some() || held::lingers(game, world, entities(held)));
         contacts.held.clear();
         contacts.held.extend(held.iter().map(entities));

@@ -21,7 +21,6 @@ pub(super) struct Held {
 /// Lists, by pairing and pair, the pairs that were blocked in this tick, and those held `before` that are still close.
 /// `locate` gives a pair's pairing and slots.
 pub(super) fn gather(
-    game: &Game,
     world: &World,
     blocked: &[Blocked],
     before: &[[Entity; 2]],

@@ -16,6 +16,8 @@ mod queries;
 mod scan;
 mod slots;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec2;
 

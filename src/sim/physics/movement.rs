@@ -108,6 +108,6 @@ fn glide(table: &mut Table, dt: f32) -> bool {
 
 /// Stops a position at `MAX_COORDINATE`. Returns whether it was in range.
 pub(super) fn keep_in_range(position: &mut Vec2) -> bool {
-    let kept = position.to_array().map(|coordinate| coordinate.min(MAX_COORDINATE).max(-MAX_COORDINATE)).into();
+    let kept = position.clamp(Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE));
     std::mem::replace(position, kept) == kept
 }
