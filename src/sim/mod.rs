@@ -8,5 +8,5 @@ mod world;
 
 pub use camera::Camera;
 pub use effect::{Burst, Effect, Voice};
-pub use table::{Detail, Handle, Revisions, Row, Table, flag};
+pub use table::{Bend, Detail, Handle, Revisions, Row, Table, flag};
 pub use world::{Entity, FIRST_TILE_ID, Tween, Wait, World};

@@ -1,5 +1,7 @@
 //! The entities of one sprite, as plain columns.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use crate::collision::Transform;
@@ -52,6 +54,15 @@ impl Detail {
     pub const STILL: u32 = u32::MAX;
 }
 
+/// A corner in an entity's move through one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Bend {
+    /// The fraction of the tick.
+    pub time: f32,
+    /// From where a straight move would have it at that time.
+    pub detour: Vec2,
+}
+
 /// Counters that go up when a table changes, so that whoever caches something of it knows when to start again.
 /// A new row moves them all. A death moves only `look`: readers of a cache check [`flag::ALIVE`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +100,8 @@ macro_rules! columns {
             /// The rows that were added, destroyed, moved or reshaped other than by their velocity and spin, since the
             /// physics last emptied this. Once it is longer than the table it stops growing, and any row may have been.
             pub edited: Vec<u32>,
+            /// By row: where solids bent this tick's move, in order.
+            pub bends: BTreeMap<u32, Vec<Bend>>,
         }
 
         /// One entity's value for each column.
@@ -200,6 +213,12 @@ impl Table {
         self.rows() - 1
     }
 
+    /// The corners of a row's move in this tick. Nearly every move has none.
+    #[inline]
+    pub fn bends(&self, row: u32) -> &[Bend] {
+        self.bends.get(&row).map_or(&[], Vec::as_slice)
+    }
+
     /// Notes a row in [`Table::edited`].
     #[inline]
     pub fn edit(&mut self, row: usize) {
@@ -217,6 +236,7 @@ impl Table {
         }
         self.slots.truncate(kept.len() * self.stride);
         self.edited.clear();
+        self.bends.clear();
         self.oldest = 0;
         self.find_oldest();
         self.revisions.layout += 1;

@@ -41,7 +41,13 @@ impl Body {
         if !table.is_alive(row) {
             return (Self::NONE, Vec2::ZERO);
         }
-        let (RoundedBox { centre, half, radius }, fit) = enclose(game, table, row);
+        let (RoundedBox { centre, mut half, radius }, mut fit) = enclose(game, table, row);
+        if let bends @ [_, ..] = table.bends(row as u32)
+            && !fit.is_nan()
+        {
+            half += bends.iter().fold(Vec2::ZERO, |widest, bend| widest.max(bend.detour.abs()));
+            fit = ROUGH;
+        }
         let path = path(table.position[row], table.last_position[row], centre);
         (Self { path, form: Vec4::new(half.x, half.y, radius, fit) }, centre)
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::scan::Moving;
+use super::moving::Moving;
 use super::slots::Slots;
 use super::{Blocked, ContactEvent};
 use crate::collision::Pair;
@@ -80,7 +80,7 @@ fn locate(
     }
     let (a, b) = (Moving::of(game, world, pair[0])?, Moving::of(game, world, pair[1])?);
     let struck = change.phase == Phase::Enter && !a.start.overlaps(&b.start, false);
-    match struck.then(|| a.start.sweep(a.motion, &b.start, b.motion, game.touching_counts)).flatten() {
+    match struck.then(|| a.sweep(&b, game.touching_counts)).flatten() {
         Some(hit) => Some((hit.point, hit.normal)),
         None => a.end.contact(&b.end).map(|contact| (contact.point, contact.normal)),
     }

@@ -1,7 +1,7 @@
 //! The contacts that blocking makes. The two shapes do not overlap, yet they count as touching until they draw apart.
 
 use super::Blocked;
-use super::scan::Moving;
+use super::moving::Moving;
 use crate::collision::Pair;
 use crate::level::Game;
 use crate::sim::{Entity, World};

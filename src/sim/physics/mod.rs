@@ -12,6 +12,7 @@ mod layer;
 mod leash;
 mod meet;
 mod movement;
+mod moving;
 mod queries;
 mod scan;
 mod slots;

@@ -1,6 +1,5 @@
 //! Tests a list of candidates, and notes the contacts that began, went on or ended.
 
-use glam::Vec2;
 use rayon::prelude::*;
 
 use super::bodies::Bodies;
@@ -8,33 +7,17 @@ use super::contacts::Candidates;
 use super::events::Change;
 use super::held::Held;
 use super::meet::{self, BLOCK, Meetings};
+use super::moving::Moving;
 use crate::collision::broad::Lanes;
-use crate::collision::{Pair, Placed, Transform};
+use crate::collision::{Pair, Placed};
 use crate::level::{Game, Interest, Phase};
-use crate::sim::{Entity, World};
+use crate::sim::World;
 
 /// Blocks are tested this many at a time before any is looked at, so that no branch holds up the loading of bodies.
 const BATCH: usize = 16;
 /// The pairs in one thread's share, where bodies are exact and where they are rough: enough to pay for waking it.
 const SHARE: usize = 16_384;
 const ROUGH_SHARE: usize = 512;
-
-/// An entity's collider where it is and where it was, and how far it moved. It does not turn on the way.
-pub(super) struct Moving<'g> {
-    pub end: Placed<'g>,
-    pub start: Placed<'g>,
-    pub motion: Vec2,
-}
-
-impl<'g> Moving<'g> {
-    #[inline]
-    pub fn of(game: &'g Game, world: &World, entity: Entity) -> Option<Self> {
-        let (shape, transform @ Transform { position, .. }) = world.body(game, entity)?;
-        let last = world.tables[entity.sprite].last_position.get(entity.row as usize);
-        let (end, motion) = (shape.at(&transform), last.map_or(Vec2::ZERO, |&last| position - last));
-        Some(Self { end, start: end.moved(-motion), motion })
-    }
-}
 
 /// What the candidates of one pairing are tested against.
 pub(super) struct Scan<'a> {
@@ -90,13 +73,13 @@ impl Scan<'_> {
         let (a, b) = (Moving::of(self.game, self.world, a.min(b))?, Moving::of(self.game, self.world, a.max(b))?);
         let touching_counts = self.game.touching_counts;
         let overlap = |a: &Placed, b| a.overlaps(b, touching_counts);
-        if a.motion == b.motion {
+        if a.keeps_pace_with(&b) {
             return overlap(&a.end, &b.end).then_some(0.0);
         }
         if touched && overlap(&a.end, &b.end) {
             return Some(0.0);
         }
-        let time = a.start.sweep(a.motion, &b.start, b.motion, touching_counts)?.time;
+        let time = a.sweep(&b, touching_counts)?.time;
         (time > 0.0 || !overlap(&a.start, &b.start) || overlap(&a.end, &b.end)).then_some(time + 0.0)
     }
 

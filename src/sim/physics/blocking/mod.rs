@@ -39,7 +39,9 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
     let mut outcome = Ok(());
     for mover in &plan.movers {
         let dt = world.dt(game.sprites[mover.sprite].hud) as f32;
-        if dt != 0.0 && world.tables[mover.sprite].live > 0 {
+        let table = &mut world.tables[mover.sprite];
+        std::mem::take(&mut table.bends).into_keys().for_each(|row| table.edit(row as usize));
+        if dt != 0.0 && table.live > 0 {
             outcome = outcome.and(Traffic::new(game, world, space, mover, dt).move_all());
         }
     }
@@ -109,6 +111,10 @@ impl<'g, 'w> Traffic<'g, 'w> {
         table.set_flag(row, flag::CRUSHED, crushed);
         // Being lifted out of a wall is no landing.
         table.set_flag(row, flag::GROUNDED, trip.grounded && (was_grounded || start != Start::Ejected));
+        if let Some(bends) = trip.bends() {
+            table.bends.insert(me.row, bends);
+            table.edit(row);
+        }
         self.kick(me, trip.pace - pace);
         self.arrive(trip);
     }

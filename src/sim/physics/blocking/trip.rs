@@ -9,7 +9,7 @@ use super::planes::{self, NOISE, Plane, is_ground};
 use super::solid::{Solid, Stop};
 use crate::collision::{Aabb, Placed};
 use crate::level::Response;
-use crate::sim::Entity;
+use crate::sim::{Bend, Entity};
 
 /// Overlaps up to this deep, in px, neither block nor eject. It lets a mover glide along a surface, and over its joins,
 /// although positions are rounded, and it is a tenth of the gap at which a contact ends.
@@ -19,6 +19,8 @@ const SLOP: f64 = 0.01;
 const MAX_STOPS: usize = 64;
 /// Solids are looked for this many px beyond the path, so that small changes of course need no second search.
 const SEARCH_MARGIN: f32 = 1.0;
+/// A trip that never strays this many px from a straight line meets triggers as that line does.
+const STRAIGHT: f32 = 0.1;
 
 pub(super) struct Trip<'g> {
     pub me: Entity,
@@ -45,6 +47,8 @@ pub(super) struct Trip<'g> {
     pub squeeze: f64,
     /// The sum of the normals that it has met.
     pub lean: DVec2,
+    /// The time and the offset of each stop after the start.
+    stops: SmallVec<[(f64, DVec2); 2]>,
     /// Every solid that reaches into `searched`.
     pub solids: Vec<Solid<'g>>,
     searched: Option<Aabb>,
@@ -73,6 +77,7 @@ impl<'g> Trip<'g> {
             squeeze: 0.0,
             lean: DVec2::ZERO,
             solids,
+            stops: SmallVec::new(),
             searched: None,
             pressed: SmallVec::new(),
         }
@@ -124,6 +129,9 @@ impl<'g> Trip<'g> {
             }
             self.offset += step * stop.delay + stop.normal * stop.sunk;
             self.time = (self.time + stop.delay).min(1.0);
+            if stop.delay > NOISE {
+                self.stops.push((self.time, self.offset));
+            }
             if !self.step_up(traffic, index, stop.normal) {
                 self.touch(traffic, index, &stop);
                 self.respond(traffic, index, stop.normal, step);
@@ -234,6 +242,13 @@ impl<'g> Trip<'g> {
         }
         let (index, _) = self.pressed.remove(crusher);
         self.solids[index].ignored = true;
+    }
+
+    /// The corners of the finished trip, unless it was as good as straight.
+    pub fn bends(&self) -> Option<Vec<Bend>> {
+        let detour = |&(time, offset): &(f64, DVec2)| (offset - self.offset * time).as_vec2();
+        let bent = self.stops.iter().any(|stop| detour(stop).abs().max_element() > STRAIGHT);
+        bent.then(|| self.stops.iter().map(|stop| Bend { time: stop.0 as f32, detour: detour(stop) }).collect())
     }
 
     /// The end of the trip as an `f32` position, rounded away from the surfaces met so that it overlaps none of them.
