@@ -5,34 +5,41 @@
 
 use glam::DVec2;
 
-use super::pair::{PiecePair, Separation};
+use super::EPSILON;
+use super::descent::ENOUGH;
+use super::pair::Separation;
+use super::placed::Placed;
 
-/// Pushes out of the deepest piece, one after another. Two leave a corner; the rest are for sharp wedges.
-const MAX_PUSHES: usize = 8;
+/// Pushes out of the deepest piece, one after another. Two leave a corner; the third is for a bevel.
+const MAX_PUSHES: usize = 3;
 /// The most pieces that one direction is followed through, which bounds the cost of being buried in a huge wall.
 const MAX_STEPS: usize = 1024;
 
-/// What a shape is stuck in.
-pub(crate) struct Surroundings<F> {
-    /// Given a move of the shape, visits every pair of pieces that overlaps after it.
-    pub pairs_at: F,
+/// A shape, and what it may be stuck in.
+pub(crate) struct Surroundings<'a, F> {
+    pub body: Placed<'a>,
+    /// Visits at least every solid that the shape it is given may overlap.
+    pub solids_near: F,
     /// Overlaps no deeper than this, in px, count as clear.
     pub slop: f64,
 }
 
-impl<F: Fn(DVec2, &mut dyn FnMut(&PiecePair))> Surroundings<F> {
+impl<F: Fn(&Placed, &mut dyn FnMut(&Placed))> Surroundings<'_, F> {
     /// The shortest move found that frees the shape. `None` if it is free already, or buried beyond reach.
-    ///
-    /// `hint` is one more direction worth trying, or zero.
-    pub(crate) fn way_out(&self, hint: DVec2) -> Option<DVec2> {
-        let deepest = self.deepest(DVec2::ZERO)?;
+    pub(crate) fn way_out(&self) -> Option<DVec2> {
+        self.deepest(DVec2::ZERO).and_then(|deepest| self.way_out_of(deepest, DVec2::ZERO))
+    }
+
+    /// [`Self::way_out`], where the worst overlap is known. `hint` is one more direction worth trying, or zero.
+    pub(super) fn way_out_of(&self, deepest: Separation, hint: DVec2) -> Option<DVec2> {
         let first_push = deepest.normal * -deepest.gap;
         let mut best = self.pushed_out(first_push);
         if best == Some(first_push) {
             return best;
         }
         let axes = [DVec2::NEG_Y, DVec2::NEG_X, DVec2::X, DVec2::Y];
-        for direction in axes.into_iter().chain([deepest.normal]).chain(hint.try_normalize()) {
+        let slanted = (!axes.contains(&deepest.normal)).then_some(deepest.normal);
+        for direction in hint.try_normalize().into_iter().chain(axes).chain(slanted) {
             let limit = best.map_or(f64::INFINITY, |best| best.length() - self.slop);
             best = self.distance_out(direction, limit).map(|distance| direction * distance).or(best);
         }
@@ -41,25 +48,33 @@ impl<F: Fn(DVec2, &mut dyn FnMut(&PiecePair))> Surroundings<F> {
 
     /// The worst overlap after a move by `offset`.
     pub(crate) fn deepest(&self, offset: DVec2) -> Option<Separation> {
-        let mut deepest: Option<Separation> = None;
-        (self.pairs_at)(offset, &mut |pair| {
-            let separation = pair.separation();
-            if separation.gap < deepest.map_or(-self.slop, |deepest| deepest.gap) {
-                deepest = Some(separation);
-            }
+        let (body, mut margin, mut deepest) = (self.body.shifted(offset), -self.slop, None);
+        (self.solids_near)(&body, &mut |solid| {
+            body.pairs(solid, DVec2::ZERO, margin, |pair| {
+                let separation = pair.separation();
+                if separation.gap < margin {
+                    (margin, deepest) = (separation.gap, Some(separation));
+                }
+                // Pieces that only tie are not worth a visit, and a mask has hundreds of them.
+                margin - 2.0 * EPSILON
+            });
         });
         deepest
     }
 
     /// How far it is to clear space along the unit vector `direction`, if that is under `limit`.
-    pub(crate) fn distance_out(&self, direction: DVec2, limit: f64) -> Option<f64> {
+    fn distance_out(&self, direction: DVec2, limit: f64) -> Option<f64> {
         let mut distance = 0.0;
         for _ in 0..MAX_STEPS {
-            let mut step = 0.0_f64;
-            (self.pairs_at)(direction * distance, &mut |pair| {
-                if pair.separation().gap < -self.slop {
+            let (body, mut step) = (self.body.shifted(direction * distance), 0.0_f64);
+            (self.solids_near)(&body, &mut |solid| {
+                body.pairs(solid, DVec2::ZERO, -self.slop, |pair| {
+                    if pair.separation().gap >= -self.slop {
+                        return -self.slop;
+                    }
                     step = step.max(pair.crossing(direction, 0.0).map_or(self.slop, |crossing| crossing.exit));
-                }
+                    ENOUGH
+                });
             });
             if step == 0.0 {
                 return Some(distance);

@@ -49,7 +49,7 @@ pub use polygon::{MAX_POLYGON_POINTS, ShapeError};
 pub use query::{Contact, Hit};
 pub use shape::{RoundedBox, Shape};
 pub use transform::Transform;
-pub(crate) use {escape::Surroundings, pair::PiecePair, transform::direction};
+pub(crate) use {escape::Surroundings, transform::direction};
 
 /// Lengths under this, in px, are rounding noise. It is far above the error of `f64` at the world's edge (1e-10), and
 /// below the step between `f32` coordinates greater than 1.

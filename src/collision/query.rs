@@ -64,11 +64,12 @@ impl Placed<'_> {
     ///
     /// For convex shapes, `normal` and `depth` are the shortest way out. For others they are the shortest of the likely ways.
     pub fn contact(&self, other: &Placed) -> Option<Contact> {
-        let (Separation { gap, normal }, point) = self.closest(other)?;
-        let pairs_at =
-            |offset, visit: &mut dyn FnMut(&PiecePair)| self.shifted(offset).each_pair(other, DVec2::ZERO, 0.0, visit);
-        let way_out = (gap < -EPSILON && !(self.is_convex() && other.is_convex()))
-            .then(|| Surroundings { pairs_at, slop: EPSILON }.way_out(self.middle() - other.middle()));
+        let (separation @ Separation { gap, normal }, point) = self.closest(other)?;
+        let solids_near = |_: &Placed, visit: &mut dyn FnMut(&Placed)| visit(other);
+        let way_out = (gap < -EPSILON && !(self.is_convex() && other.is_convex())).then(|| {
+            Surroundings { body: *self, solids_near, slop: EPSILON }
+                .way_out_of(separation, self.middle() - other.middle())
+        });
         let (normal, depth) = way_out.flatten().map_or((normal, -gap), DVec2::normalize_and_length);
         Some(Contact { point: point.as_vec2(), normal: normal.as_vec2(), depth: depth as f32 })
     }
@@ -110,6 +111,12 @@ impl Placed<'_> {
         Some(if hit.time == 0.0 { Hit { point: origin, ..hit } } else { hit })
     }
 
+    /// Whether some piece overlaps one of the other's by more than `depth`.
+    #[inline]
+    pub(crate) fn sunk_into(&self, other: &Placed, depth: f64) -> bool {
+        self.any_gap(other, -depth, |gap| gap < -depth)
+    }
+
     /// [`Self::pairs`], for a search that wants them all.
     #[inline]
     pub(crate) fn each_pair(&self, other: &Placed, motion: DVec2, margin: f64, mut visit: impl FnMut(&PiecePair)) {
@@ -138,7 +145,8 @@ impl Placed<'_> {
             if separation.gap < least {
                 closest = Some((separation, pair.point(separation.normal, DVec2::ZERO)));
             }
-            least.min(separation.gap)
+            // Pieces that only tie are not worth a visit, and a mask has hundreds of them.
+            least.min(separation.gap) - 2.0 * EPSILON
         });
         closest
     }

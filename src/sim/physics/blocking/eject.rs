@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Traffic;
 use super::trip::Trip;
-use crate::collision::{PiecePair, Surroundings, direction};
+use crate::collision::{Placed, Surroundings, direction};
 
 /// Turns each id's way out of a pile well away from the last one's.
 const GOLDEN_ANGLE: f64 = 137.5;
@@ -23,21 +23,19 @@ pub(super) enum Start {
 
 impl<'g> Trip<'g> {
     /// The solids found so far, as they stand just now.
-    pub fn surroundings(&self) -> Surroundings<impl Fn(DVec2, &mut dyn FnMut(&PiecePair))> {
-        let pairs_at = |offset, visit: &mut dyn FnMut(&PiecePair)| {
-            let body = self.body().shifted(offset);
-            self.solids.iter().for_each(|solid| solid.overlaps(&body, self.time, &mut *visit));
+    pub fn surroundings(&self) -> Surroundings<'g, impl Fn(&Placed, &mut dyn FnMut(&Placed))> {
+        let solids_near = |body: &Placed, visit: &mut dyn FnMut(&Placed)| {
+            let area = body.bounds();
+            self.solids.iter().filter(|solid| solid.may_trap(&area)).for_each(|solid| visit(&solid.at(self.time)));
         };
-        Surroundings { pairs_at, slop: self.slop }
+        Surroundings { body: self.body(), solids_near, slop: self.slop }
     }
 
     /// Takes the shortest way out, unless the mover is `crushed`, which would pop it out on the far side.
     pub fn eject(&mut self, traffic: &mut Traffic<'g, '_>, crushed: bool) -> Start {
         let (area, mut in_wall, mut from_peer) = (self.area(DVec2::ZERO), false, DVec2::ZERO);
-        for solid in self.solids.iter_mut().filter(|solid| solid.bounds.meets(&area)) {
-            let mut stuck = false;
-            solid.overlaps(&self.origin, 0.0, |pair| stuck |= pair.separation().gap < -self.slop);
-            if !stuck {
+        for solid in self.solids.iter().filter(|solid| solid.may_trap(&area)) {
+            if !self.origin.sunk_into(&solid.at(0.0), self.slop) {
                 continue;
             }
             let nudge = direction(f64::from(traffic.world.id(traffic.game, self.me)) * GOLDEN_ANGLE) * NUDGE;
@@ -64,14 +62,12 @@ impl<'g> Trip<'g> {
 
     /// Solids that block the mover in turn are left out: they make way by themselves, and a crowd has no far side.
     fn way_out_of_walls(&self, traffic: &Traffic<'g, '_>) -> Option<DVec2> {
-        let pairs_at = |offset: DVec2, visit: &mut dyn FnMut(&PiecePair)| {
-            let (body, mut solids) = (self.origin.shifted(offset), Vec::new());
-            traffic.find_solids(self.me, body.bounds(), &mut solids);
-            solids
-                .iter()
-                .filter(|solid| solid.mutual.is_none())
-                .for_each(|solid| solid.overlaps(&body, 0.0, &mut *visit));
+        let solids_near = |body: &Placed, visit: &mut dyn FnMut(&Placed)| {
+            let (area, mut solids) = (body.bounds(), Vec::new());
+            traffic.find_solids(self.me, area, &mut solids);
+            let walls = solids.iter().filter(|solid| solid.mutual.is_none() && solid.may_trap(&area));
+            walls.for_each(|solid| visit(&solid.at(0.0)));
         };
-        Surroundings { pairs_at, slop: self.slop }.way_out(DVec2::ZERO)
+        Surroundings { body: self.origin, solids_near, slop: self.slop }.way_out()
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::planes::{NOISE, is_ground};
-use crate::collision::{Aabb, PiecePair, Placed};
+use crate::collision::{Aabb, Placed};
 use crate::level::{Game, Response};
 use crate::sim::{Entity, World};
 
@@ -98,12 +98,10 @@ impl<'g> Solid<'g> {
         first
     }
 
-    /// Visits the pieces that may overlap `body` at `time`. Nothing is ever stuck in a `OneWay`.
+    /// Whether something within `area` could be stuck in it. Nothing ever is in a `OneWay`.
     #[inline]
-    pub fn overlaps(&self, body: &Placed, time: f64, visit: impl FnMut(&PiecePair)) {
-        if self.response != Response::OneWay {
-            body.each_pair(&self.at(time), DVec2::ZERO, 0.0, visit);
-        }
+    pub fn may_trap(&self, area: &Aabb) -> bool {
+        self.response != Response::OneWay && self.bounds.meets(area)
     }
 }
 
