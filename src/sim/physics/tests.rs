@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::scan::Moving;
+use super::moving::Moving;
 use super::{Space, advance, collide, contact_ids, rows_moved};
 use crate::collision::{Aabb, Shape};
 use crate::level::{
@@ -162,7 +162,7 @@ impl Trial {
         let [a, b] = pair.map(|entity| Moving::of(&self.game, &self.world, entity));
         let (a, b, counts) = (a?, b?, self.game.touching_counts);
         let (at_start, at_end) = (a.start.overlaps(&b.start, counts), a.end.overlaps(&b.end, counts));
-        let hit = a.start.sweep(a.motion, &b.start, b.motion, counts);
+        let hit = a.sweep(&b, counts);
         hit.filter(|_| at_end || !at_start).map(|hit| hit.time)
     }
 
