@@ -94,7 +94,7 @@ fn arrange(keys: &mut [u64], boxes: &[Aabb], sorter: &mut Sorter) {
         return;
     }
     dispatch!(Level::new(), _ => Grid::over(keys, boxes).place(keys, boxes));
-    sorter.sort(keys, std::slice::from_ref(&(32..64)));
+    sorter.sort(keys, u32::BITS, 0);
     let all = keys.len();
     for cell in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
         if cell.len() > CROWDED && cell.len() < all {

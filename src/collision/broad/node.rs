@@ -101,6 +101,11 @@ impl Lanes {
     }
 
     #[inline(always)]
+    pub fn has(self, lane: usize) -> bool {
+        self.0 >> lane & 1 == 1
+    }
+
+    #[inline(always)]
     pub fn size(self) -> usize {
         self.0.count_ones() as usize
     }

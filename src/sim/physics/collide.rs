@@ -231,5 +231,5 @@ impl Space {
 
 /// Sorts pairs whose lower and higher items have so many bits.
 fn sort(sorter: &mut Sorter, pairs: &mut [Pair], [lower, higher]: [u32; 2]) {
-    sorter.sort(bytemuck::cast_slice_mut(pairs), &[0..higher, 32..32 + lower]);
+    sorter.sort(bytemuck::cast_slice_mut(pairs), lower, higher);
 }

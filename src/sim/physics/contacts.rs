@@ -104,10 +104,15 @@ impl Candidates {
         self.pairs.chunks(BLOCK).zip(&self.touching).flat_map(|(block, lanes)| lanes.map(|lane| block[lane]))
     }
 
+    /// How many are in contact.
+    pub fn count(&self) -> usize {
+        self.touching.iter().map(|lanes| lanes.size()).sum()
+    }
+
     /// Merges those in contact into the sorted `contacts`.
     pub fn release(&self, contacts: &mut Vec<Pair>) {
         let mut unmerged = contacts.len();
-        let mut end = unmerged + self.touching.iter().map(|lanes| lanes.size()).sum::<usize>();
+        let mut end = unmerged + self.count();
         contacts.resize(end, Pair::new(0, 0));
         // From the back, so that it needs no other room.
         for (block, lanes) in self.pairs.chunks(BLOCK).zip(&self.touching).rev() {

@@ -26,6 +26,8 @@ pub(super) struct Change {
 #[derive(Default)]
 pub(super) struct Changes {
     pub found: Vec<Change>,
+    /// For each change, its event.
+    unsorted: Vec<ContactEvent>,
     /// For each change, the ids of its pair.
     ids: Vec<Pair>,
     /// A change's time in the upper half, and its index in the lower.
@@ -42,44 +44,39 @@ impl Changes {
         sorter: &mut Sorter,
         events: &mut Vec<ContactEvent>,
     ) {
-        let entities = |change: &Change| change.pair.items().map(|slot| slots.entity(slot));
+        self.ids.clear();
+        self.unsorted.clear();
+        for change in &self.found {
+            let [a, b] = change.pair.items().map(|slot| slots.entity(slot));
+            let ids = [world.id(game, a), world.id(game, b)];
+            let pair = std::hint::select_unpredictable(ids[0] < ids[1], [a, b], [b, a]);
+            self.ids.push(Pair::new(ids[0], ids[1]));
+            self.unsorted.push(ContactEvent { pair, phase: change.phase, point: Vec2::ZERO, normal: Vec2::ZERO });
+        }
+        for (event, _) in self.unsorted.iter_mut().zip(&self.found).filter(|(_, change)| change.geometry) {
+            (event.point, event.normal) = locate(game, world, event, blocked(event.pair)).unwrap_or_default();
+        }
+
         // Floats from 0 to 1 sort as their bits do, and leave the top two clear.
         self.order.clear();
         self.order.extend((0..).zip(&self.found).map(|(nth, change)| u64::from(change.time.to_bits()) << 32 | nth));
-        sorter.sort(&mut self.order, std::slice::from_ref(&(32..62)));
-        self.ids.clear();
-        self.ids.extend(self.found.iter().map(|change| {
-            let [a, b] = entities(change);
-            Pair::new(world.id(game, a), world.id(game, b))
-        }));
+        sorter.sort(&mut self.order, u32::BITS - 2, 0);
         for tied in self.order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|&key| self.ids[key as u32 as usize]);
         }
-        events.extend(self.order.iter().map(|&key| {
-            let change = &self.found[key as u32 as usize];
-            let [a, b] = entities(change);
-            let pair = std::hint::select_unpredictable(world.id(game, a) < world.id(game, b), [a, b], [b, a]);
-            let place = change.geometry.then(|| locate(game, world, pair, change, blocked(pair)));
-            let (point, normal) = place.flatten().unwrap_or_default();
-            ContactEvent { pair, phase: change.phase, point, normal }
-        }));
+        events.extend(self.order.iter().map(|&key| self.unsorted[key as u32 as usize]));
         self.found.clear();
     }
 }
 
 /// A contact's point, and its normal towards the first entity: where the two struck, or else where they are now.
-fn locate(
-    game: &Game,
-    world: &World,
-    pair: [Entity; 2],
-    change: &Change,
-    blocked: Option<Blocked>,
-) -> Option<(Vec2, Vec2)> {
+fn locate(game: &Game, world: &World, event: &ContactEvent, blocked: Option<Blocked>) -> Option<(Vec2, Vec2)> {
+    let pair = event.pair;
     if let Some(Blocked { pair: [mover, _], hit }) = blocked {
         return Some((hit.point, if mover == pair[0] { hit.normal } else { -hit.normal }));
     }
     let (a, b) = (Moving::of(game, world, pair[0])?, Moving::of(game, world, pair[1])?);
-    let struck = change.phase == Phase::Enter && !a.start.overlaps(&b.start, false);
+    let struck = event.phase == Phase::Enter && !a.start.overlaps(&b.start, false);
     match struck.then(|| a.sweep(&b, game.touching_counts)).flatten() {
         Some(hit) => Some((hit.point, hit.normal)),
         None => a.end.contact(&b.end).map(|contact| (contact.point, contact.normal)),

@@ -134,9 +134,12 @@ impl Layer {
             return;
         }
         let live = self.sprites.iter().map(|&sprite| world.tables[sprite].live).sum();
-        self.debt += self.strays.len() * STRAY_COST;
-        if self.debt >= live {
-            self.leash.learn(self.record, live, self.strays.len() * 4 > live);
+        let cost = self.strays.len() * STRAY_COST;
+        // Going on pays only while one more tick costs less than the mean of this epoch's, its rebuild included.
+        let overdue = cost * self.record.age as usize >= live + self.debt;
+        self.debt += cost;
+        if overdue || self.debt >= live {
+            self.leash.learn(self.record, live, self.strays.len() * 8 > live);
             return self.reindex(world, store);
         }
         if !self.strays_moved && self.recent.is_empty() {

@@ -49,7 +49,8 @@ impl Leash {
     /// The leash for `bounds` that move by `step` each tick.
     #[inline]
     pub fn around(&self, bounds: Aabb, step: Vec2) -> Aabb {
-        let travel = step * self.ticks;
+        // Half a tick over, so that rounding does not decide in which tick a body leaves.
+        let travel = step * if self.is_tight() { 0.0 } else { self.ticks + 0.5 };
         bounds.swept(travel * (1.0 - self.swerve)).grown(travel.abs().max_element() * self.swerve)
     }
 
@@ -65,9 +66,9 @@ impl Leash {
         let waste = (record.candidates - record.contacts) as f32 * self.ticks;
         let rebuild = (bodies * INDEXING_COST + record.candidates * LISTING_COST) as f32;
         if waste > rebuild * 1.5 {
-            self.ticks /= 1.5;
+            self.ticks = (self.ticks / 1.5).floor();
         } else if waste < rebuild / 1.5 {
-            self.ticks = (self.ticks * 1.5).clamp(1.0, MAX_TICKS);
+            self.ticks = (self.ticks * 1.5).ceil().clamp(1.0, MAX_TICKS);
         }
     }
 }

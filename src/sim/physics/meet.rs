@@ -3,7 +3,7 @@
 //! Two rounded boxes meet where the difference of their centres is inside the sum of their forms, which is a rounded
 //! box again. Only exactly rounded operations are used, so every instruction set gives the same bits.
 
-use fearless_simd::{Level, dispatch, f32x8, f32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, f32x16, mask32x16, prelude::*, u32x16};
 
 use super::body::{Body, EXACT};
 use crate::collision::Pair;
@@ -11,6 +11,8 @@ use crate::collision::broad::Lanes;
 
 /// How many pairs are tested at once.
 pub(super) const BLOCK: usize = 16;
+/// A factor well above what rounding does to a few products, so that a glance never overrules the full test.
+const ROUNDING: f32 = 1.001;
 
 /// What became of a block of pairs in this tick.
 #[derive(Clone, Copy, Default)]
@@ -23,17 +25,31 @@ pub(super) struct Meetings {
     pub times: [f32; BLOCK],
 }
 
-/// Tests each block of `pairs`. The last may be short.
-pub(super) fn test(bodies: &[Body], pairs: &[Pair], touching_counts: bool, out: &mut [Meetings]) {
+/// Finds the few `pairs` of which there may be news. The rest plainly still overlap, or plainly stayed apart.
+///
+/// `touching` and `wanted` hold, for each block, the pairs that were in contact and those to pick in any case.
+/// Writes their places in `pairs` to the front of `picked`, which needs a block to spare, and returns how many.
+pub(super) fn sift(bodies: &[Body], pairs: &[Pair], touching: &[Lanes], wanted: &[Lanes], picked: &mut [u32]) -> usize {
     dispatch!(Level::new(), simd => {
         let (blocks, rest) = pairs.as_chunks::<BLOCK>();
         let mut padded = [Pair::new(0, 0); BLOCK];
         padded[..rest.len()].copy_from_slice(rest);
-        for (nth, out) in out.iter_mut().enumerate() {
+        let (mut places, mut count) = (u32x16::from_fn(simd, |lane| lane as u32), 0);
+        for (nth, (touching, wanted)) in touching.iter().zip(wanted).enumerate() {
             let (block, used) = blocks.get(nth).map_or((&padded, !(!0 << rest.len())), |block| (block, !0));
-            *out = Sum::of(simd, bodies, block, touching_counts).meetings(used);
+            let sum = Sum::of(simd, bodies, block, false);
+            let (inside, near) = sum.glance();
+            let news = Lanes(((touching.0 & !inside.0) | (!touching.0 & near.0) | wanted.0) & used);
+            places.compress(mask32x16::from_bitmask(simd, news.0.into())).store_slice(&mut picked[count..][..BLOCK]);
+            (places, count) = (places + BLOCK as u32, count + news.size());
         }
-    });
+        count
+    })
+}
+
+/// Tests a block of pairs in full.
+pub(super) fn test(bodies: &[Body], pairs: &[Pair; BLOCK], touching_counts: bool) -> Meetings {
+    dispatch!(Level::new(), simd => Sum::of(simd, bodies, pairs, touching_counts).meetings())
 }
 
 /// The second body of each pair as a point, moving against the first grown by the second's form.
@@ -64,14 +80,28 @@ impl<S: Simd> Sum<S> {
         Self { end: [end_x, end_y], start: [start_x, start_y], half: [half_x, half_y], radius, fit, touching_counts }
     }
 
+    /// The pairs that surely overlap at the end, and those that may have touched at some time.
     #[inline(always)]
-    fn meetings(&self, used: u16) -> Meetings {
+    fn glance(&self) -> (Lanes, Lanes) {
+        let ([x, y], radius_squared) = (self.end, self.radius * self.radius);
+        let (beyond_x, beyond_y) = (x.abs() - self.half[0], y.abs() - self.half[1]);
+        let (out_x, out_y) = (beyond_x.max(0.0).copysign(x), beyond_y.max(0.0).copysign(y));
+        let out_squared = out_x * out_x + out_y * out_y;
+        let inside = out_squared.simd_lt(radius_squared) | beyond_x.max(beyond_y).simd_lt(0.0);
+        // The whole move is clear if both its ends are beyond the tangent that is nearest to where it ends.
+        let least = out_squared.min(out_squared + out_x * (self.start[0] - x) + out_y * (self.start[1] - y));
+        let clear = (least * least.abs()).simd_gt(radius_squared * out_squared * ROUNDING);
+        (Lanes::of(inside & self.fit.simd_eq(EXACT)), Lanes::of(!clear & self.fit.simd_ge(EXACT)))
+    }
+
+    #[inline(always)]
+    fn meetings(&self) -> Meetings {
         let (at_start, at_end) = (self.contains(self.start), self.contains(self.end));
         let (hit, time) = self.sweep();
         let zero = f32x16::splat(time.simd, 0.0);
         Meetings {
-            contacts: Lanes(Lanes::of((at_end | (hit & !at_start)) & self.fit.simd_eq(EXACT)).0 & used),
-            unsure: Lanes(Lanes::of((at_end | hit | at_start) & self.fit.simd_gt(EXACT)).0 & used),
+            contacts: Lanes::of((at_end | (hit & !at_start)) & self.fit.simd_eq(EXACT)),
+            unsure: Lanes::of((at_end | hit | at_start) & self.fit.simd_gt(EXACT)),
             times: at_start.select(zero, hit.select(time, zero + 1.0)).into(),
         }
     }
@@ -125,7 +155,11 @@ impl<S: Simd> Sum<S> {
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, bodies: &[Body], slot: u32) -> f32x8<S> {
-    f32x8::load_array_ref(simd, bytemuck::cast_ref(bodies.get(slot as usize).unwrap_or(&Body::TILE)))
+    let body = bodies.get(slot as usize).unwrap_or_else(|| {
+        std::hint::cold_path();
+        &Body::TILE
+    });
+    f32x8::load_array_ref(simd, bytemuck::cast_ref(body))
 }
 
 #[inline(always)]

@@ -6,18 +6,18 @@ use super::bodies::Bodies;
 use super::contacts::Candidates;
 use super::events::Change;
 use super::held::Held;
-use super::meet::{self, BLOCK, Meetings};
+use super::meet::{self, BLOCK};
 use super::moving::Moving;
 use crate::collision::broad::Lanes;
 use crate::collision::{Pair, Placed};
 use crate::level::{Game, Interest, Phase};
 use crate::sim::World;
 
-/// Blocks are tested this many at a time before any is looked at, so that no branch holds up the loading of bodies.
-const BATCH: usize = 16;
-/// The pairs in one thread's share, where bodies are exact and where they are rough: enough to pay for waking it.
-const SHARE: usize = 16_384;
-const ROUGH_SHARE: usize = 512;
+/// How many blocks are sifted before those picked from them are tested, while their bodies are still in the cache.
+const BATCH: usize = 128;
+/// The pairs in one thread's share: enough to pay for waking it. Only the narrow phase gains from threads, since exact
+/// bodies take longer to reach another core's cache than to test.
+const SHARE: usize = 512;
 
 /// What the candidates of one pairing are tested against.
 pub(super) struct Scan<'a> {
@@ -34,36 +34,66 @@ pub(super) struct Scan<'a> {
 impl Scan<'_> {
     /// Updates which candidates touch and returns how many do. `shares` is scratch space for the threads.
     pub fn run(&self, list: &mut Candidates, changes: &mut Vec<Change>, shares: &mut Vec<Vec<Change>>) -> usize {
-        let share = if self.rough { ROUGH_SHARE } else { SHARE };
-        if list.pairs.len() < 2 * share || rayon::current_num_threads() == 1 {
-            return self.run_part(&list.pairs, &mut list.touching, changes);
+        if !self.rough || list.pairs.len() < 2 * SHARE || rayon::current_num_threads() == 1 {
+            self.run_part(&list.pairs, &mut list.touching, changes);
+        } else {
+            shares.resize_with(shares.len().max(list.pairs.len().div_ceil(SHARE)), Vec::new);
+            let parts = (list.pairs.par_chunks(SHARE), list.touching.par_chunks_mut(SHARE / BLOCK), &mut *shares);
+            parts.into_par_iter().for_each(|(pairs, touching, out)| self.run_part(pairs, touching, out));
+            shares.iter_mut().for_each(|share| changes.append(share));
         }
-        shares.resize_with(shares.len().max(list.pairs.len().div_ceil(share)), Vec::new);
-        let parts = (list.pairs.par_chunks(share), list.touching.par_chunks_mut(share / BLOCK), &mut *shares);
-        let count = parts.into_par_iter().map(|(pairs, touching, out)| self.run_part(pairs, touching, out)).sum();
-        shares.iter_mut().for_each(|share| changes.append(share));
-        count
+        list.count()
     }
 
-    fn run_part(&self, pairs: &[Pair], touching: &mut [Lanes], changes: &mut Vec<Change>) -> usize {
-        let Some(first) = pairs.first() else { return 0 };
-        let mut held = &self.held[self.held.partition_point(|held| held.pair < *first)..];
-        let mut batch = [Meetings::default(); BATCH];
-        let mut count = 0;
+    fn run_part(&self, pairs: &[Pair], touching: &mut [Lanes], changes: &mut Vec<Change>) {
+        if pairs.is_empty() {
+            return;
+        }
+        let mut picked = [0; (BATCH + 1) * BLOCK];
         for (pairs, touching) in pairs.chunks(BATCH * BLOCK).zip(touching.chunks_mut(BATCH)) {
-            meet::test(&self.bodies.all, pairs, self.game.touching_counts, &mut batch[..touching.len()]);
-            for ((block, touching), meetings) in pairs.chunks(BLOCK).zip(touching).zip(&mut batch) {
-                hold(block, &mut held, meetings);
-                for lane in meetings.unsure {
-                    let time = self.narrow(block[lane], touching.0 >> lane & 1 == 1);
-                    meetings.contacts.0 |= u16::from(time.is_some()) << lane;
-                    meetings.times[lane] = time.unwrap_or_default();
-                }
-                self.report(block, std::mem::replace(touching, meetings.contacts), meetings, changes);
-                count += touching.size();
+            let held = &self.held[self.held.partition_point(|held| held.pair < pairs[0])..];
+            let held = &held[..held.partition_point(|held| held.pair <= pairs[pairs.len() - 1])];
+            let mut wanted = [Lanes(0); BATCH];
+            if self.interest.touching {
+                wanted[..touching.len()].copy_from_slice(touching);
+            }
+            for place in held.iter().filter_map(|held| pairs.binary_search(&held.pair).ok()) {
+                wanted[place / BLOCK].0 |= 1 << (place % BLOCK);
+            }
+            let count = meet::sift(&self.bodies.all, pairs, touching, &wanted, &mut picked);
+            for places in picked[..count].chunks(BLOCK) {
+                self.settle(pairs, places, held, touching, changes);
             }
         }
-        count
+    }
+
+    /// Decides up to a block of `pairs`, given by their places.
+    fn settle(&self, pairs: &[Pair], places: &[u32], held: &[Held], touching: &mut [Lanes], changes: &mut Vec<Change>) {
+        let block = std::array::from_fn(|lane| pairs[places[lane.min(places.len() - 1)] as usize]);
+        let meetings = meet::test(&self.bodies.all, &block, self.game.touching_counts);
+        let Interest { enter, touching: lasting, exit, geometry, .. } = self.interest;
+        // By whether a pair was in contact, then whether it is.
+        let phases = [[Phase::Exit, Phase::Enter], [Phase::Exit, Phase::Touching]];
+        let wanted = [[false, enter | lasting | exit], [exit, lasting]];
+        // Entering and leaving are equally likely, so every change is written, and only then kept or not.
+        let (mut noted, mut count) = ([Change { pair: block[0], time: 0.0, phase: Phase::Exit, geometry }; BLOCK], 0);
+        for (lane, (&place, &pair)) in places.iter().zip(&block).enumerate() {
+            let (lanes, bit) = (&mut touching[place as usize / BLOCK], place as usize % BLOCK);
+            let was = lanes.has(bit);
+            let (is, time) = if let Ok(nth) = held.binary_search_by_key(&pair, |held| held.pair) {
+                (true, held[nth].blocked.map_or(0.0, |blocked| blocked.hit.time + 0.0))
+            } else if meetings.unsure.has(lane) {
+                self.narrow(pair, was).map_or((false, 0.0), |time| (true, time))
+            } else {
+                (meetings.contacts.has(lane), meetings.times[lane])
+            };
+            lanes.0 ^= u16::from(was != is) << bit;
+            let [was, is] = [was, is].map(usize::from);
+            let time = std::hint::select_unpredictable(is > was, time, 0.0);
+            noted[count] = Change { pair, time, phase: phases[was][is], geometry };
+            count += usize::from(wanted[was][is]);
+        }
+        changes.extend_from_slice(&noted[..count]);
     }
 
     /// When in this tick the real shapes of a pair came into contact, if they did.
@@ -81,34 +111,5 @@ impl Scan<'_> {
         }
         let time = a.sweep(&b, touching_counts)?.time;
         (time > 0.0 || !overlap(&a.start, &b.start) || overlap(&a.end, &b.end)).then_some(time + 0.0)
-    }
-
-    #[inline]
-    fn report(&self, block: &[Pair], before: Lanes, meetings: &Meetings, changes: &mut Vec<Change>) {
-        let Interest { enter, touching, exit, geometry, .. } = self.interest;
-        let (before, now) = (before.0, meetings.contacts.0);
-        let when = |wanted: bool, lanes: u16| if wanted { lanes } else { 0 };
-        let wanted = when(enter | exit, now & !before) | when(touching, now) | when(exit, before & !now);
-        for lane in Lanes(wanted) {
-            let (phase, time) = match (before >> lane & 1, now >> lane & 1) {
-                (0, _) => (Phase::Enter, meetings.times[lane]),
-                (_, 0) => (Phase::Exit, 0.0),
-                _ => (Phase::Touching, 0.0),
-            };
-            changes.push(Change { pair: block[lane], time, phase, geometry });
-        }
-    }
-}
-
-/// Makes contacts of the pairs of a block that are at the front of `held`, and moves past them.
-#[inline]
-fn hold(block: &[Pair], held: &mut &[Held], meetings: &mut Meetings) {
-    while let Some((next, rest)) = held.split_first().filter(|(next, _)| next.pair <= block[block.len() - 1]) {
-        if let Ok(lane) = block.binary_search(&next.pair) {
-            meetings.contacts.0 |= 1 << lane;
-            meetings.unsure.0 &= !(1 << lane);
-            meetings.times[lane] = next.blocked.map_or(0.0, |blocked| blocked.hit.time + 0.0);
-        }
-        *held = rest;
     }
 }
