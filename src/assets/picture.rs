@@ -136,8 +136,8 @@ pub struct Picture {
 
 impl Picture {
     /// Frames with no animations or marks.
-    pub(super) fn of(frames: impl IntoIterator<Item = Frame>) -> Self {
-        let frames = Vec::from_iter(frames.into_iter().map(Arc::new));
+    pub(super) fn of(frames: impl IntoIterator<Item = impl Into<Arc<Frame>>>) -> Self {
+        let frames = Vec::from_iter(frames.into_iter().map(Into::into));
         Self { marks: vec![Marks::default(); frames.len()], frames, animations: Vec::new(), pivot: None, hitbox: None }
     }
 

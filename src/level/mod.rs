@@ -6,6 +6,7 @@ mod game;
 mod rule;
 mod script;
 mod sprite;
+mod terrain;
 mod tiles;
 
 pub use controls::*;

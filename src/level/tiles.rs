@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::assets::map::{Cell, Cells, Content, Layer, Map};
+use crate::assets::map::{Cell, Cells, Content, Grid, Layer, Map};
 use crate::collision::{Aabb, Index, Shape, Transform};
 
 /// The colliders of one layer that carry the same tags. A cell's slot, or an object's number here, serves as its row.
@@ -23,6 +23,7 @@ enum Bodies {
     Cells {
         map: Arc<Map>,
         layer: usize,
+        grid: Box<Grid>,
         /// For each stamp that is solid here, its bounds and collider in a cell whose foot is at the origin.
         stamps: rustc_hash::FxHashMap<u32, (Aabb, Body)>,
         /// Contains all of those.
@@ -33,12 +34,16 @@ enum Bodies {
 
 impl TileSolids {
     /// The cells of a tile layer that show one of `stamps`, of which there is at least one.
-    pub(super) fn cells(first_key: u32, map: &Arc<Map>, layer: usize, stamps: Vec<(u32, Body)>) -> Self {
+    pub(super) fn cells(first_key: u32, map: &Arc<Map>, layer: usize, grid: &Grid, stamps: Vec<(u32, Body)>) -> Self {
         let reach = around(stamps.iter().map(|(_, body)| bounds(body)));
-        let feet = cells_of(map, layer).feet_bounds(&map.grid).unwrap_or_default();
+        let feet = cells_of(map, layer).feet_bounds(grid).unwrap_or_default();
         let stamps = stamps.into_iter().map(|(stamp, body)| (stamp, (bounds(&body), body))).collect();
         let bounds = Aabb { min: feet.min + reach.min, max: feet.max + reach.max };
-        Self { first_key, bounds, bodies: Bodies::Cells { map: Arc::clone(map), layer, stamps, reach } }
+        Self {
+            first_key,
+            bounds,
+            bodies: Bodies::Cells { map: Arc::clone(map), layer, grid: Box::new(grid.clone()), stamps, reach },
+        }
     }
 
     /// Colliders that stand anywhere.
@@ -51,10 +56,10 @@ impl TileSolids {
     #[inline]
     pub fn near(&self, area: Aabb, mut visit: impl FnMut(u32)) {
         match &self.bodies {
-            Bodies::Cells { map, layer, stamps, reach } => {
+            Bodies::Cells { map, layer, grid, stamps, reach } => {
                 let feet = Aabb { min: area.min - reach.max, max: area.max - reach.min };
-                cells_of(map, *layer).near(&map.grid, &feet, |Cell { at, stamp, slot }| {
-                    if stamps.get(&stamp).is_some_and(|(bounds, _)| bounds.moved(map.grid.foot(at)).meets(&area)) {
+                cells_of(map, *layer).near(grid, &feet, |Cell { at, stamp, slot }| {
+                    if stamps.get(&stamp).is_some_and(|(bounds, _)| bounds.moved(grid.foot(at)).meets(&area)) {
                         visit(slot);
                     }
                 });
@@ -77,10 +82,10 @@ impl TileSolids {
     #[inline]
     pub fn body(&self, row: u32) -> Option<(&Shape, Transform)> {
         match &self.bodies {
-            Bodies::Cells { map, layer, stamps, .. } => {
+            Bodies::Cells { map, layer, grid, stamps, .. } => {
                 let cell = cells_of(map, *layer).get(row)?;
                 let (_, (shape, transform)) = stamps.get(&cell.stamp)?;
-                Some((shape, moved(transform, map.grid.foot(cell.at))))
+                Some((shape, moved(transform, grid.foot(cell.at))))
             }
             Bodies::Objects(bodies, _) => bodies.get(row as usize).map(|(shape, transform)| (shape, *transform)),
         }
@@ -96,6 +101,10 @@ pub struct Scenery {
     pub z: f32,
     /// Whether it is drawn after the entities of the same `z`, and not before them.
     pub in_front: bool,
+    /// Whether it is an isometric map's, in an isometric level. Its pictures then need no projecting.
+    pub is_projected: bool,
+    /// Whether its pictures are then sorted by depth among the entities.
+    pub stands: bool,
     /// In a tile layer, a box around all its pictures as they stand on a foot at the origin.
     pub reach: Aabb,
     /// In a tile layer, whether pictures may overlap, so that their order matters.

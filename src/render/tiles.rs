@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2, Vec4};
 
 use super::atlas::Stamp;
 use super::canvas::{Canvas, Ink};
-use super::list::{Order, Tint};
+use super::list::{Order, Plane, Tint};
 use super::stage::{Stage, affine};
 use super::text::{Layouts, Style};
 use crate::assets::map::{Cell, Cells, Content, Layer, Look, Map, Object};
@@ -23,13 +23,17 @@ pub(super) struct Tiles {
 impl Tiles {
     pub fn draw(&mut self, canvas: &mut Canvas, layouts: &mut Layouts, stage: &Stage) {
         let space = stage.world(Vec2::ONE);
-        let centre = canvas.in_sight(&space.ground).centre();
         let seconds = stage.view.world.clock / TICK_RATE;
         for scenery in &stage.view.game.scenery {
             let (map, layer) = (&*scenery.map, scenery.layer());
+            let lens = match map.grid.isometric_top().filter(|_| scenery.is_projected) {
+                Some(top) => space.upright * Affine2::from_translation(-top),
+                None => space.ground,
+            };
+            let centre = canvas.in_sight(&lens).centre();
             let shift = layer.offset + (1.0 - layer.parallax) * (centre - map.parallax_origin);
             let ink = Ink {
-                lens: space.ground * Affine2::from_translation(shift),
+                lens: lens * Affine2::from_translation(shift),
                 order: if scenery.in_front { Order::over } else { Order::under }(space.plane, scenery.z),
                 tint: tint(layer, Vec4::ONE),
             };
@@ -41,7 +45,8 @@ impl Tiles {
                 Content::Image { frame, .. } => canvas.picture(frame, &Affine2::IDENTITY, &ink),
                 Content::Objects { objects, .. } => {
                     let sight = canvas.in_sight(&ink.lens);
-                    for &(index, _) in scenery.objects.iter().filter(|(_, bounds)| bounds.meets(&sight)) {
+                    for &(index, bounds) in scenery.objects.iter().filter(|(_, bounds)| bounds.meets(&sight)) {
+                        let ink = at_depth(scenery, bounds.max.y, &ink);
                         object(canvas, layouts, scenery, &objects[index as usize], seconds, &ink);
                     }
                 }
@@ -65,11 +70,19 @@ impl Tiles {
                 (canvas.picture_stamp(frame, &(ink.lens.matrix2 * placement.matrix2)), placement)
             });
             if let Some(stamp) = stamp {
-                let translation = placement.translation + map.grid.foot(cell.at);
-                canvas.stamp(stamp, &Affine2 { translation, ..*placement }, ink);
+                let foot = map.grid.foot(cell.at);
+                let placement = Affine2 { translation: placement.translation + foot, ..*placement };
+                canvas.stamp(stamp, &placement, &at_depth(scenery, foot.y, ink));
             }
         }
     }
+}
+
+/// Sorts a picture that stands among the entities by the middle of the cell above its `bottom` edge.
+#[inline]
+fn at_depth(scenery: &Scenery, bottom: f32, ink: &Ink) -> Ink {
+    let depth = bottom - scenery.map.grid.cell.y / 2.0;
+    if scenery.stands { Ink { order: Order::new(Plane::World, scenery.z, depth, 0), ..*ink } } else { *ink }
 }
 
 fn object(canvas: &mut Canvas, layouts: &mut Layouts, scenery: &Scenery, object: &Object, seconds: f64, ink: &Ink) {

@@ -12,7 +12,8 @@ use crate::source::Problem;
 pub struct Grid {
     /// The outline of a cell, about its foot.
     pub shape: Shape,
-    pub(super) cell: Vec2,
+    /// The size of the box around a cell.
+    pub cell: Vec2,
     pub(super) orientation: Orientation,
     /// From the coordinates that objects are saved in to the picture's.
     pub(super) object_space: Affine2,
@@ -92,6 +93,26 @@ impl Grid {
     pub fn foot(&self, cell: IVec2) -> Vec2 {
         let shift = self.stagger.filter(|stagger| stagger.shifts(cell)).map_or(Vec2::ZERO, |stagger| stagger.shift);
         self.feet.transform_point2(cell.as_vec2()) + shift
+    }
+
+    /// The top corner of the first cell, if the grid is isometric.
+    pub fn isometric_top(&self) -> Option<Vec2> {
+        (self.orientation == Orientation::Isometric).then_some(self.object_space.translation)
+    }
+
+    /// An isometric grid as seen from above. `to_world` must make upright squares of its diamonds.
+    #[must_use]
+    pub fn flattened(&self, to_world: &Affine2) -> Self {
+        let corners = super::outline::bounds(&Vec::from_iter(
+            hexagon(self.cell, Vec2::ZERO).iter().map(|&corner| to_world.matrix2 * corner),
+        ));
+        let feet = *to_world * self.feet;
+        Self { shape: Shape::rect(corners.centre(), corners.size()), feet, cells: feet.inverse(), ..self.clone() }
+    }
+
+    /// Whether pictures that all stay within one box of this size about their feet can never overlap.
+    pub fn keeps_apart(&self, size: Vec2) -> bool {
+        self.orientation == Orientation::Orthogonal && size.cmple(self.cell).all()
     }
 
     /// Sorts cells into the order in which Tiled draws them.

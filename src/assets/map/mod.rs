@@ -22,8 +22,8 @@ use self::tileset::Tilesets;
 use super::budget::frame_bytes;
 use super::cache::Sources;
 use super::xml::{self, Element};
-use super::{Align, Frame, Library};
-use crate::collision::{Aabb, Shape, Transform};
+use super::{Align, Clip, Frame, Library, Picture};
+use crate::collision::{Aabb, Shape, Transform, direction};
 use crate::source::{Problem, decode_text};
 
 /// A whole map.
@@ -163,6 +163,16 @@ pub struct Text {
 }
 
 impl Tile {
+    /// The tile as a sprite's picture.
+    pub fn picture(&self) -> Picture {
+        let frames = self.animation.iter().map(|(frame, _)| frame).chain([&self.frame]);
+        let starts = std::iter::once(0).chain(self.animation.iter().map(|&(_, end)| end));
+        let seconds = self.animation.iter().zip(starts).map(|((_, end), start)| (end - start) as f32 / 1000.0);
+        let steps = Vec::from_iter((0..).zip(seconds));
+        let animations = if steps.is_empty() { Vec::new() } else { vec![Clip::unnamed(steps)] };
+        Picture { animations, ..Picture::of(frames.cloned()) }
+    }
+
     /// What it looks like `seconds` into the game.
     pub fn frame_at(&self, seconds: f64) -> &Arc<Frame> {
         let Some(&(_, length @ 1..)) = self.animation.last() else { return &self.frame };
@@ -173,7 +183,7 @@ impl Tile {
 
 /// The upright box around a rectangle of `size` whose centre is placed by `transform`.
 pub fn rectangle_bounds(size: Vec2, transform: &Transform) -> Aabb {
-    let (half, along) = (size * transform.scale.abs() / 2.0, Vec2::from_angle(transform.angle_deg.to_radians()).abs());
+    let (half, along) = (size * transform.scale.abs() / 2.0, direction(transform.angle_deg.into()).as_vec2().abs());
     Aabb::around(transform.position, Vec2::new(half.dot(along), half.x * along.y + half.y * along.x))
 }
 

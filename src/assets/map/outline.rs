@@ -128,6 +128,6 @@ fn points(element: Element) -> Result<Vec<Vec2>, Problem> {
     Ok(points)
 }
 
-fn bounds(points: &[Vec2]) -> Aabb {
+pub(super) fn bounds(points: &[Vec2]) -> Aabb {
     points.iter().map(|&point| Aabb::around(point, Vec2::ZERO)).reduce(|a, b| a.union(&b)).unwrap_or_default()
 }
