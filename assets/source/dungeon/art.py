@@ -1,0 +1,288 @@
+"""The dungeon, drawn so that a square of 40 world units is a diamond of 80 x 40 px."""
+
+from cast import cycle, ghost
+from logo import logo
+from paint import (
+    BLUE,
+    CYAN,
+    EARTH,
+    GOLD,
+    GREEN,
+    INK,
+    MIST,
+    NIGHT,
+    ORANGE,
+    PINK,
+    RED,
+    SLATE,
+    WHITE,
+    blend,
+    draw,
+    fill,
+    halo,
+    line,
+    moved,
+    oval,
+    save,
+    sheet,
+    slab,
+    solid,
+)
+
+WOOD = blend(EARTH, ORANGE, 0.45)
+
+
+def cube(side: float, height: float, colour: str, top: str, face: str) -> str:
+    """A block standing on (42, 72) in 84 x 96, with `top` and `face` drawn on its sides."""
+    half = side / 2
+    wall = fill(f"M0 0H{side}V{height}H0Z", colour) + face
+    body = moved(
+        f"matrix(1 .5 0 1 {-side} {-height})",
+        wall + fill(f"M0 0H{side}V{height}H0Z", INK, 0.22),
+    )
+    body += moved(
+        f"matrix(1 -.5 0 1 0 {half - height})",
+        wall + fill(f"M0 0H{side}V{height}H0Z", INK, 0.48),
+    )
+    lid = fill(f"M0 0H{side}V{side}H0Z", blend(colour, WHITE, 0.12)) + top
+    body += moved(f"matrix(1 .5 -1 .5 0 {-half - height})", lid)
+    body += line(
+        f"M{-side} {-height}L0 {half - height}L{side} {-height}", WHITE, 1.2, 0.4
+    )
+    body += line(
+        f"M{-side} 0V{-height}L0 {-half - height}L{side} {-height}V0L0 {half}Z",
+        INK,
+        1.5,
+        0.85,
+    )
+    return moved("translate(42 72)", body)
+
+
+def walls() -> list[str]:
+    """Plain, cracked and mossy."""
+    courses = line(
+        "M0 11H40M0 22H40M20 0V11M10 11V22M30 11V22M20 22V32", INK, 1.3, 0.45
+    )
+    lid = line(slab(5, 5, 30, 30, 3), INK, 1.2, 0.16)
+    crack = line("M5 14l9 4l3 8l9 3M14 18l8 -5", INK, 1.2, 0.4)
+    moss = fill("M0 0H26q0 7 -5 5q-2 10 -7 3q-4 3 -6 -2q-6 5 -8 -1Z", GREEN, 0.55)
+    stone = blend(SLATE, MIST, 0.25)
+    return [
+        cube(40, 32, stone, top, face)
+        for top, face in [(lid, courses), (lid + crack, courses), (lid, courses + moss)]
+    ]
+
+
+def crate() -> str:
+    """A braced box."""
+
+    def side(width: float, height: float) -> str:
+        frame = f"M3 3H{width - 3}V{height - 3}H3ZL{width - 3} {height - 3}"
+        planks = line(
+            "".join(f"M{x} 1V{height - 1}" for x in (11, 17, 23)), INK, 1, 0.35
+        )
+        return (
+            planks + line(frame, EARTH, 6) + line(frame, blend(WOOD, GOLD, 0.35), 3.6)
+        )
+
+    return cube(34, 30, WOOD, side(34, 34), side(34, 30))
+
+
+def upright(body: str) -> str:
+    """Elements on a plane that runs along world x, from (-20, 0) to (20, 0), given some thickness."""
+    return "".join(
+        moved(f"matrix(1 .5 0 1 {42 + d} {72 - d / 2})", body)
+        for d in (3, 1.5, 0, -1.5, -3)
+    )
+
+
+def door() -> str:
+    """Oak, with a golden lock."""
+    marks = line("M-9 -56V0M0 -56V0M9 -56V0", INK, 1, 0.4) + line(
+        "M-20 -36H20M-20 -9H20", SLATE, 4
+    )
+    marks += solid(
+        oval(0, -23, 7.5),
+        GOLD,
+        fill(oval(0, -25, 2.2) + "M-1 -25h2l1 7h-4Z", INK),
+        2,
+        1.2,
+    )
+    return upright(
+        solid("M-19 0V-36a19 17 0 0 1 38 0V0Z", blend(EARTH, RED, 0.25), marks, 2, 1.3)
+    )
+
+
+def gate() -> str:
+    """Bars in the colour of the plates that lower them."""
+    rails = "".join(solid(slab(-20, y, 40, 4, 1), BLUE, "", 1, 1.2) for y in (-32, -13))
+    bars = "".join(
+        solid(f"M{x - 2} 0V-40l2 -7l2 7V0Z", CYAN, "", 1, 1.2) for x in (-15, -5, 5, 15)
+    )
+    return moved("matrix(1 .5 0 1 42 72)", rails + bars)
+
+
+def guard(step: float, front: bool) -> str:
+    """A stout knight in 56 x 72, standing on (28, 64) and turned to the right."""
+    feet = "".join(
+        solid(oval(28 + s * 7, 63 - max(0, s * step * 4), 5.5, 3.5), SLATE, "", 1, 1.5)
+        for s in (-1, 1)
+    )
+    belt = line("M10 51Q28 57 46 51", INK, 3.5) + (
+        fill(slab(29, 51, 6, 5, 1), GOLD) if front else ""
+    )
+    coat = solid("M17 36H39Q44 48 42 58Q28 64 14 58Q12 48 17 36Z", RED, belt, 4, 1.7)
+    visor = fill(slab(21, 25, 24, 8, 4), INK) + fill(
+        oval(29, 29, 2) + oval(37, 29, 2), GOLD
+    )
+    helmet = solid(
+        "M14 37V27a14 14 0 0 1 28 0V37Q28 43 14 37Z",
+        MIST,
+        visor if front else line("M25 13Q21 26 23 41", SLATE, 2),
+        4,
+        1.7,
+    )
+    plume = solid("M30 14Q30 2 18 3Q10 5 9 14Q16 9 24 15Z", PINK, "", 2, 1.5)
+    lamp = solid(
+        slab(43, 44, 9, 12, 3), GOLD, fill(oval(47.5, 50, 2, 3), WHITE), 1, 1.4
+    ) + solid(oval(46, 42, 3.2), MIST, "", 1, 1.4)
+    body = (
+        coat + plume + helmet + lamp
+        if front
+        else moved("translate(-2 -6)", lamp) + coat + helmet + plume
+    )
+    return (
+        fill(oval(28, 64, 17, 7), INK, 0.4)
+        + feet
+        + moved(f"rotate({3 * step} 28 60)", body)
+    )
+
+
+def brazier(flicker: float) -> str:
+    """A fire bowl in 48 x 72, standing on (24, 62)."""
+    tip = 24 + 4 * flicker
+    core = fill(f"M19 38Q17 30 {48 - tip} 22Q31 31 29 38Z", GOLD)
+    flame = solid(
+        f"M15 38Q10 27 18 {20 + 2 * flicker}L20 24Q19 14 {tip} 7Q28 17 33 23Q38 31 33 38Z",
+        ORANGE,
+        core,
+        1,
+        1.3,
+    )
+    iron = [
+        oval(24, 61, 11, 5),
+        slab(21, 44, 6, 17, 2),
+        "M9 36Q24 41 39 36Q37 49 24 49T9 36Z",
+    ]
+    return (
+        fill(oval(24, 63, 17, 7), INK, 0.4)
+        + flame
+        + "".join(solid(part, SLATE, "", 3, 1.6) for part in iron)
+    )
+
+
+def hovering(body: str, lift: float) -> str:
+    """A 40 px trinket over its shadow, in 40 x 56, standing on (20, 50)."""
+    return fill(oval(20, 50, 9 - lift, 4), INK, 0.4) + moved(
+        f"translate(0 {2 - 2.5 * lift})", body
+    )
+
+
+def floors() -> list[str]:
+    """Flagstones as seen from above, 42 px with a pixel of overlap."""
+    layouts = [
+        [(0, 0, 40, 40)],
+        [(0, 0, 20, 40), (20, 0, 20, 20), (20, 20, 20, 20)],
+        [(0, 0, 40, 20), (0, 20, 40, 20)],
+    ]
+    return [
+        fill("M0 0H42V42H0Z", "#1c1c3e")
+        + "".join(
+            fill(
+                slab(x + 2, y + 2, w - 2, h - 2, 2.5),
+                blend(NIGHT, SLATE, 0.42 + 0.07 * ((n + k) % 3)),
+            )
+            for k, (x, y, w, h) in enumerate(layout)
+        )
+        for n, layout in enumerate(layouts)
+    ]
+
+
+def plate(pressed: bool) -> str:
+    """A pressure plate from above, 40 x 40."""
+    rune = line(
+        oval(20, 20, 9) + "M20 15l5 5l-5 5l-5 -5Z", WHITE if pressed else CYAN, 2
+    )
+    return solid(
+        slab(3, 3, 34, 34, 5),
+        CYAN if pressed else blend(BLUE, NIGHT, 0.45),
+        rune,
+        2,
+        1.5,
+    )
+
+
+def stairs() -> str:
+    """Steps down into green light, from above, 40 x 40."""
+    steps = "".join(
+        fill(f"M{2 + 6 * n} {2}h6v36h-6Z", blend("#d6ffd0", GREEN, n / 4))
+        + line(f"M{8 + 6 * n} 2v36", INK, 1.5, 0.5)
+        for n in range(6)
+    )
+    return solid(slab(2, 2, 36, 36, 2), GREEN, steps, 2, 1.5)
+
+
+def beam() -> str:
+    """A lantern's light, 160 long and 30 degrees to each side."""
+    fan = "M0 80L138.6 0A160 160 0 0 1 138.6 160Z"
+    fade = (
+        '<radialGradient id="beam" gradientUnits="userSpaceOnUse" cx="0" cy="80" r="160">'
+        '<stop stop-color="#fff" stop-opacity=".75"/><stop offset=".95" stop-color="#fff" stop-opacity=".25"/>'
+        '<stop offset="1" stop-color="#fff" stop-opacity="0"/></radialGradient>'
+    )
+    return fade + fill(fan, "url(#beam)")
+
+
+def strip(name: str, width: int, height: int, frames: list[str]) -> None:
+    """Saves a row of frames."""
+    save(f"dungeon/{name}.png", sheet([draw(width, height, frame) for frame in frames]))
+
+
+KEY = solid("M17 18V35H29V31H23V28H27V24H23V18Z", GOLD, "", 1, 1.5) + solid(
+    oval(20, 12, 8), GOLD, fill(oval(20, 12, 3.2), INK), 2, 1.5
+)
+FACETS = fill("M9 19H31L20 34Z", INK, 0.15) + line(
+    "M9 19H31M17 12L15 19L20 34L25 19L23 12", WHITE, 1, 0.6
+)
+GEM = solid("M14 12H26L31 19L20 33L9 19Z", PINK, FACETS, 2, 1.5)
+SHADOW = fill(oval(28, 57, 13, 5), INK, 0.4)
+
+poses = [
+    moved(f"translate(0 {1.5 * sway})", ghost(sway, eyes=eyes))
+    for eyes in ("open", "away")
+    for sway in cycle(4)
+]
+strip("duszek", 56, 64, [SHADOW + pose for pose in [*poses, ghost(0, -10, 1, "hurt")]])
+strip(
+    "guard",
+    56,
+    72,
+    [guard(step, front) for front in (True, False) for step in cycle(4)],
+)
+strip("wall", 84, 96, walls())
+strip("crate", 84, 96, [crate()])
+strip("door", 84, 96, [door()])
+strip("gate", 84, 96, [gate()])
+strip("brazier", 48, 72, [brazier(flicker) for flicker in (0, 1, 0.3, -1)])
+strip(
+    "key",
+    40,
+    56,
+    [hovering(halo(20, 20, 20, GOLD, 0.6) + KEY, lift) for lift in cycle(8)],
+)
+strip("gem", 40, 56, [hovering(GEM, lift) for lift in cycle(8)])
+strip("floor", 42, 42, floors())
+strip("plate", 40, 40, [plate(False), plate(True)])
+strip("stairs", 40, 40, [stairs()])
+strip("beam", 160, 160, [beam()])
+save("dungeon/logo.png", logo("DUNGEON", CYAN, BLUE))
