@@ -232,17 +232,6 @@ def stairs() -> str:
     return solid(slab(2, 2, 36, 36, 2), GREEN, steps, 2, 1.5)
 
 
-def beam() -> str:
-    """A lantern's light, 160 long and 30 degrees to each side."""
-    fan = "M0 80L138.6 0A160 160 0 0 1 138.6 160Z"
-    fade = (
-        '<radialGradient id="beam" gradientUnits="userSpaceOnUse" cx="0" cy="80" r="160">'
-        '<stop stop-color="#fff" stop-opacity=".75"/><stop offset=".95" stop-color="#fff" stop-opacity=".25"/>'
-        '<stop offset="1" stop-color="#fff" stop-opacity="0"/></radialGradient>'
-    )
-    return fade + fill(fan, "url(#beam)")
-
-
 def strip(name: str, width: int, height: int, frames: list[str]) -> None:
     """Saves a row of frames."""
     save(f"dungeon/{name}.png", sheet([draw(width, height, frame) for frame in frames]))
@@ -284,5 +273,6 @@ strip("gem", 40, 56, [hovering(GEM, lift) for lift in cycle(8)])
 strip("floor", 42, 42, floors())
 strip("plate", 40, 40, [plate(False), plate(True)])
 strip("stairs", 40, 40, [stairs()])
-strip("beam", 160, 160, [beam()])
+# A sliver of light, two degrees wide.
+strip("beam", 160, 8, [fill("M0 4L160 1.207V6.793Z", WHITE)])
 save("dungeon/logo.png", logo("DUNGEON", CYAN, BLUE))
