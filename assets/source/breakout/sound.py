@@ -22,9 +22,7 @@ save("breakout/miss.ogg", echo(tone("square", 392, 0.45, 70, vibrato=1), 0.11), 
 
 CHORDS = ["A C E", "F A C", "C E G", "G B D", "A C E", "F A C", "D F A", "E G# B"]
 BASS = " ".join("{0}2 {0}2 {0}3 {0}2 ".format(*chord.split()) * 2 for chord in CHORDS)
-PADS = " ".join(
-    "{}3+{}4+{}4 - - - - - - -".format(*chord.split()) for chord in CHORDS
-)
+PADS = " ".join("{}3+{}4+{}4 - - - - - - -".format(*chord.split()) for chord in CHORDS)
 MELODY = """
 E5 - - A4 - C5 E5 G5 | F5 - - E5 - C5 A4 - | G4 - C5 - E5 - G5 E5 | D5 - - - B4 - . .
 E5 - - A4 - C5 E5 A5 | C6 - - A5 - F5 E5 - | F5 - E5 D5 - A4 D5 F5 | E5 - - - G#5 - . .
