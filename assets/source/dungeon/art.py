@@ -9,6 +9,7 @@ from paint import (
     GOLD,
     GREEN,
     INK,
+    LIME,
     MIST,
     NIGHT,
     ORANGE,
@@ -59,17 +60,25 @@ def cube(side: float, height: float, colour: str, top: str, face: str) -> str:
 
 
 def walls() -> list[str]:
-    """Plain, cracked and mossy."""
+    """Plain, cracked, mossy, and hung with banners."""
     courses = line(
         "M0 11H40M0 22H40M20 0V11M10 11V22M30 11V22M20 22V32", INK, 1.3, 0.45
     )
     lid = line(slab(5, 5, 30, 30, 3), INK, 1.2, 0.16)
     crack = line("M5 14l9 4l3 8l9 3M14 18l8 -5", INK, 1.2, 0.4)
     moss = fill("M0 0H26q0 7 -5 5q-2 10 -7 3q-4 3 -6 -2q-6 5 -8 -1Z", GREEN, 0.55)
-    stone = blend(SLATE, MIST, 0.25)
+    banner = solid(
+        "M11 1H29V28L20 22L11 28Z", RED, fill("M20 6l4 6l-4 6l-4 -6Z", GOLD), 2, 1
+    )
+    stone = blend(SLATE, MIST, 0.12)
     return [
         cube(40, 32, stone, top, face)
-        for top, face in [(lid, courses), (lid + crack, courses), (lid, courses + moss)]
+        for top, face in [
+            (lid, courses),
+            (lid + crack, courses),
+            (lid, courses + moss),
+            (lid, courses + banner),
+        ]
     ]
 
 
@@ -223,13 +232,62 @@ def plate(pressed: bool) -> str:
 
 
 def stairs() -> str:
-    """Steps down into green light, from above, 40 x 40."""
-    steps = "".join(
-        fill(f"M{2 + 6 * n} {2}h6v36h-6Z", blend("#d6ffd0", GREEN, n / 4))
-        + line(f"M{8 + 6 * n} 2v36", INK, 1.5, 0.5)
-        for n in range(6)
+    """A well with steps down into green light, on (42, 72) in 84 x 96."""
+    mouth = "M-37 0L0 -18.5L37 0L0 18.5Z"
+    well = fill(mouth, blend(GREEN, INK, 0.7)) + halo(-6, 22, 50, LIME, 0.8)
+    for n in range(5):
+        tread = blend(blend(SLATE, MIST, 0.4), "#d6ffd0", n / 4)
+        well += moved(
+            f"translate({-8 * n} {4 * n + 2.5 * n + 2})",
+            fill("M0 -20L40 0L32 4L-8 -16Z", tread)
+            + fill("M-8 -16L32 4v3L-8 -13Z", blend(GREEN, INK, 0.45)),
+        )
+    return moved(
+        "translate(42 72)",
+        f'<clipPath id="m"><path d="{mouth}"/></clipPath><g clip-path="url(#m)">{well}</g>'
+        + line(mouth, INK, 5)
+        + line(mouth, LIME, 2.2),
     )
-    return solid(slab(2, 2, 36, 36, 2), GREEN, steps, 2, 1.5)
+
+
+def litter() -> list[str]:
+    """Pebbles, a bone, a puddle and toadstools, each about (20, 20) in 40 x 32."""
+    pebbles = "".join(
+        solid(oval(x, y, r, r * 0.65), SLATE, "", 1.5, 1)
+        for x, y, r in [(13, 18, 4.5), (26, 23, 3), (24, 15, 2)]
+    )
+    bone = solid(
+        "M12 15l13 5a2.5 2.5 0 1 1 2 4a2.5 2.5 0 1 1 -4 -1l-12 -5a2.5 2.5 0 1 1 -2 -4a2.5 2.5 0 1 1 3 1Z",
+        MIST,
+        "",
+        1,
+        1,
+    )
+    puddle = fill(oval(18, 20, 14, 6) + oval(28, 24, 9, 4), BLUE, 0.3) + line(
+        "M11 19h7M24 24h5", CYAN, 1.2, 0.5
+    )
+    caps = halo(20, 17, 16, CYAN, 0.4) + "".join(
+        line(f"M{x} {y}v5", MIST, 2)
+        + solid(f"M{x - r} {y}a{r} {r} 0 0 1 {2 * r} 0Z", CYAN, "", 1, 1)
+        for x, y, r in [(16, 15, 5), (25, 19, 3.5)]
+    )
+    return [pebbles, bone, puddle, caps]
+
+
+def beam() -> str:
+    """A sliver of light, two degrees wide, that fades along its 160 px."""
+    return (
+        '<linearGradient id="b"><stop stop-color="#fff"/>'
+        '<stop offset="1" stop-color="#fff" stop-opacity="0.45"/></linearGradient>'
+    ) + fill("M0 4L160 1.207V6.793Z", "url(#b)")
+
+
+def gloom() -> str:
+    """Darkness towards the edges of 200 x 150, to be stretched over the view."""
+    return (
+        '<radialGradient id="g" r="0.72"><stop offset="0.4" stop-color="#07071a" stop-opacity="0"/>'
+        '<stop offset="1" stop-color="#07071a" stop-opacity="0.85"/></radialGradient>'
+    ) + fill("M0 0H200V150H0Z", "url(#g)")
 
 
 def strip(name: str, width: int, height: int, frames: list[str]) -> None:
@@ -272,7 +330,8 @@ strip(
 strip("gem", 40, 56, [hovering(GEM, lift) for lift in cycle(8)])
 strip("floor", 42, 42, floors())
 strip("plate", 40, 40, [plate(False), plate(True)])
-strip("stairs", 40, 40, [stairs()])
-# A sliver of light, two degrees wide.
-strip("beam", 160, 8, [fill("M0 4L160 1.207V6.793Z", WHITE)])
+strip("stairs", 84, 96, [stairs()])
+strip("litter", 40, 32, litter())
+strip("beam", 160, 8, [beam()])
+strip("gloom", 200, 150, [gloom()])
 save("dungeon/logo.png", logo("DUNGEON", CYAN, BLUE))

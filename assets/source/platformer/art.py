@@ -1,9 +1,6 @@
-"""The platformer's cast, its two kinds of ground, and the night behind them."""
+"""The platformer's cast, its two kinds of ground, and what stands on them."""
 
-import math
-import random
-
-from cast import bat, coin, cycle, ghost, sky
+from cast import bat, coin, cycle, ghost
 from logo import logo
 from paint import (
     BLUE,
@@ -167,79 +164,6 @@ def door() -> str:
     return arch + solid("M18 95V43a22 24 0 0 1 44 0V95Z", GOLD, light, 0.1)
 
 
-def ridge(base: float, waves: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    """A skyline that repeats every 1,200 px: `waves` are (how many, how high)."""
-    return [
-        (
-            x,
-            base
-            + sum(high * math.sin(math.tau * n * x / 1200 + n) for n, high in waves),
-        )
-        for x in range(-10, 1211, 10)
-    ]
-
-
-def land(points: list[tuple[int, float]], colour: str) -> str:
-    """All below a skyline."""
-    return fill(
-        "M-10 700L" + "L".join(f"{x} {y:.1f}" for x, y in points) + "V700Z", colour
-    )
-
-
-def far_hills() -> str:
-    """Hills, and the castle that Duszek is heading for."""
-    tone = "#40357f"
-    body = land(ridge(200, [(2, 35), (5, 22), (11, 7)]), "#52429a") + land(
-        ridge(260, [(1, 25), (3, 22), (7, 6)]), tone
-    )
-    for x, top, width in [
-        (640, 150, 26),
-        (672, 100, 34),
-        (712, 170, 50),
-        (760, 135, 24),
-    ]:
-        body += fill(
-            f"M{x} 320V{top}h-5l{width / 2 + 5} -44l{width / 2 + 5} 44h-5V320Z", tone
-        )
-        body += fill(slab(x + width / 2 - 3, top + 14, 6, 13, 3), GOLD, 0.85)
-    return body + fill("M640 200H780V320H640Z", tone)
-
-
-def forest() -> str:
-    """Firs on a low rise."""
-    chance, tone = random.Random(4), "#28255c"
-    skyline = ridge(230, [(2, 16), (5, 8)])
-    body = land(skyline, tone)
-    for x, y in chance.sample(skyline[6:-6], 30):
-        fir = (
-            "M0 -130L18 -92H9L28 -55H15L38 -14H5V20H-5V-14H-38L-15 -55H-28L-9 -92H-18Z"
-        )
-        body += moved(
-            f"translate({x} {y}) scale({chance.uniform(0.5, 1.25):.2f})",
-            fill(fir, tone),
-        )
-    return body
-
-
-def night() -> str:
-    """The moon, with a cloud across it."""
-    craters = (
-        oval(575, 115, 13) + oval(622, 150, 9) + oval(612, 98, 6) + oval(580, 158, 5)
-    )
-    moon = (
-        halo(600, 130, 260, CYAN, 0.25)
-        + fill(oval(600, 130, 58), "#e4ebff")
-        + fill(craters, MIST, 0.45)
-    )
-    clouds = (
-        slab(500, 160, 130, 16, 8),
-        slab(560, 174, 150, 16, 8),
-        slab(90, 120, 150, 16, 8),
-        slab(140, 106, 70, 18, 9),
-    )
-    return sky("#12133a", "#8a55b8", 170) + moon + fill("".join(clouds), "#5b549f", 0.8)
-
-
 def decorations() -> list[str]:
     """Grass, bluebells, a headstone and a fence, each standing in 48 x 48."""
     blades = solid(
@@ -330,7 +254,4 @@ strip(
         )
     ],
 )
-strip("sky", 800, 600, [night()])
-strip("hills", 1200, 600, [far_hills()])
-strip("forest", 1200, 600, [forest()])
 save("platformer/logo.png", logo("MOON HILL", WHITE, VIOLET))
