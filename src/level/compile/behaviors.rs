@@ -1,0 +1,118 @@
+//! A sprite's `behaviors`.
+
+use glam::Vec2;
+
+use super::values::{AMOUNT, COORDINATE, MAGNITUDE, flag};
+use super::{Compiler, Context, Parts};
+use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId, Subject};
+use crate::source::Problem;
+use crate::source::ron::Node;
+
+const KINDS: [&str; 9] = ["TopDown", "Platformer", "Gravity", "Drag", "Path", "Attach", "Wrap", "Confine", "While"];
+
+impl Compiler<'_> {
+    pub fn behaviors(&mut self, sprite: SpriteId, parts: &Parts) {
+        let context = Context::of(Some(sprite));
+        let mut merged: Vec<(Node, Behavior)> = Vec::new();
+        for list in parts.all("behaviors") {
+            // Within one list a kind may come twice, each under its own `While`.
+            let own: Vec<_> = list.list().filter_map(|node| self.behavior(node, &context)).collect();
+            merged.retain(|(earlier, _)| !own.iter().any(|(later, _)| later.name() == earlier.name()));
+            merged.extend(own);
+        }
+        if let Some((node, _)) = merged.iter().find(|(node, _)| node.name() == "Platformer")
+            && !merged.iter().any(|(node, _)| node.name() == "Gravity")
+        {
+            node.warn(Problem::new("without gravity it never lands").help("add `Gravity(1400)` to these behaviours"));
+        }
+        for (index, (node, behavior)) in merged.iter().enumerate() {
+            let twins = merged[..index].iter().filter(|(earlier, _)| earlier.name() == node.name()).count();
+            let slot = self.add_slots(Some(sprite), &format!("{} {twins}", node.name()), behavior.kind.slots());
+            self.game.sprites[sprite].behaviors.push(Behavior { slot, ..behavior.clone() });
+        }
+    }
+
+    /// The behaviour, and its own node inside any `While`s.
+    fn behavior<'n>(&self, node: Node<'n>, context: &Context) -> Option<(Node<'n>, Behavior)> {
+        let amount = |field, default| self.amount_or(node, field, default, context);
+        let optional = |field: Option<Node>| field.and_then(|node| self.bounded(node, AMOUNT, context));
+        let kind = match node.variant("behaviour", &KINDS)? {
+            "While" => {
+                let [condition, inner] = node.values("While(\"condition\", Behaviour)")?;
+                let (condition, inner) = (self.formula(condition, context), self.behavior(inner, context));
+                let (node, mut behavior) = inner?;
+                behavior.conditions.insert(0, condition?);
+                return Some((node, behavior));
+            }
+            "TopDown" => {
+                let [speed, acceleration, controls] = node.fields(["speed", "acceleration", "controls"])?;
+                let controls = self.steering(controls, ["left", "right", "up", "down"])?;
+                BehaviorKind::TopDown { speed: amount(speed, 200.0), acceleration: optional(acceleration), controls }
+            }
+            "Platformer" => {
+                let [speed, jump, coyote, buffer, short_hop, acceleration, controls] =
+                    node.fields(["speed", "jump", "coyote", "buffer", "short_hop", "acceleration", "controls"])?;
+                BehaviorKind::Platformer(Box::new(Platformer {
+                    speed: amount(speed, 200.0),
+                    acceleration: optional(acceleration),
+                    jump: amount(jump, 500.0),
+                    coyote: amount(coyote, 0.1),
+                    buffer: amount(buffer, 0.1),
+                    short_hop: amount(short_hop, 1.0),
+                    controls: self.steering(controls, ["left", "right", "jump"])?,
+                }))
+            }
+            "Gravity" => BehaviorKind::Gravity(self.bounded(node.values::<1>("Gravity(900)")?[0], MAGNITUDE, context)?),
+            "Drag" => BehaviorKind::Drag(self.bounded(node.values::<1>("Drag(0.5)")?[0], AMOUNT, context)?),
+            "Path" => {
+                let [points, speed, mode] = node.fields(["points", "speed", "mode"])?;
+                let speed = amount(speed, 100.0);
+                BehaviorKind::Path { route: route(node.require(points, "points: [(100, 0)]")?, mode)?, speed }
+            }
+            "Attach" => {
+                let [to, offset, turn] = node.fields(["to", "offset", "turn"])?;
+                let to = match to {
+                    Some(tag) if tag.text()? != "parent" => Subject::Tag(self.tag(tag)?),
+                    _ => Subject::Parent,
+                };
+                let centred = || [0.0; 2].map(|zero| Formula::constant(zero, node.span()));
+                let offset = offset.and_then(|node| self.pair(node, COORDINATE, context)).unwrap_or_else(centred);
+                BehaviorKind::Attach { to, offset, turn: flag(turn) }
+            }
+            "Wrap" => node.values::<0>("Wrap").map(|_| BehaviorKind::Wrap)?,
+            _ => node.values::<0>("Confine").map(|_| BehaviorKind::Confine)?,
+        };
+        Some((node, Behavior { span: node.span(), conditions: Vec::new(), kind, slot: 0 }))
+    }
+
+    /// The actions that steer a behaviour.
+    fn steering<const N: usize>(&self, given: Option<Node>, defaults: [&str; N]) -> Option<[u32; N]> {
+        let controls: Option<Vec<_>> = match given {
+            Some(list) => list.list().map(|node| self.control(node)).collect(),
+            None => defaults.iter().map(|name| self.game.names.controls.get(name)).collect(),
+        };
+        let wrong = || given?.error(Problem::new(format!("expected {N} actions")).help(format!("write `{defaults:?}`")));
+        controls?.try_into().ok().or_else(wrong)
+    }
+}
+
+fn route(points: Node, mode: Option<Node>) -> Option<Route> {
+    let mut stops = vec![Vec2::ZERO];
+    stops.extend(points.list().filter_map(|point| point.vector(COORDINATE)));
+    let mode = mode.map_or(Some("PingPong"), |node| node.variant("mode", &["PingPong", "Loop", "Once"]))?;
+    match mode {
+        "PingPong" => stops.extend(stops.clone().into_iter().rev()),
+        "Loop" => stops.push(Vec2::ZERO),
+        _ => {}
+    }
+    stops.dedup();
+    if stops.len() < 2 {
+        let problem = Problem::new("this path leads nowhere");
+        return points.error(problem.help("points are measured from where the entity starts, as in `[(100, 0)]`"));
+    }
+    let mut corners = vec![(Vec2::ZERO, 0.0)];
+    for leg in stops.windows(2) {
+        corners.push((leg[1], corners[corners.len() - 1].1 + leg[0].as_dvec2().distance(leg[1].as_dvec2())));
+    }
+    Some(Route { corners, repeat: mode != "Once" })
+}

@@ -1,0 +1,123 @@
+//! Reading a level with the files that it includes, and merging what several of them say.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::source::ron::{Document, Node};
+use crate::source::{Files, MAX_NESTING, Problem, SourceFile};
+
+/// Definitions that merge into one, the later over the earlier: a level's files, or a sprite after its ancestors.
+#[derive(Clone, Default)]
+pub struct Parts<'a>(pub Vec<Node<'a>>);
+
+impl<'a> Parts<'a> {
+    /// The last value given to a field. Writing `None` takes back an earlier one.
+    pub fn last(&self, field: &str) -> Option<Node<'a>> {
+        self.0.iter().rev().find_map(|part| part.field(field))?.present()
+    }
+
+    /// Every value given to a field.
+    pub fn all(&self, field: &str) -> Vec<Node<'a>> {
+        self.0.iter().filter_map(|part| part.field(field)?.present()).collect()
+    }
+
+    /// The items of a list field, appended.
+    pub fn items(&self, field: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.all(field).into_iter().flat_map(Node::list)
+    }
+
+    /// The names of a map field in order of first appearance, each with every key and value given to it.
+    pub fn histories(&self, field: &str) -> Vec<(Cow<'a, str>, Vec<(Node<'a>, Node<'a>)>)> {
+        let (mut merged, mut places) = (Vec::new(), FxHashMap::default());
+        for (name, key, value) in self.all(field).into_iter().flat_map(|map| map.entries(Node::text)) {
+            let place = *places.entry(name.clone()).or_insert(merged.len());
+            if place == merged.len() {
+                merged.push((name, Vec::new()));
+            }
+            merged[place].1.push((key, value));
+        }
+        merged
+    }
+
+    /// The names of a map field in order of first appearance, each with its last key and value.
+    pub fn entries(&self, field: &str) -> Vec<(Cow<'a, str>, Node<'a>, Node<'a>)> {
+        let last = |(name, mut history): (_, Vec<_>)| history.pop().map(|(key, value)| (name, key, value));
+        self.histories(field).into_iter().filter_map(last).collect()
+    }
+}
+
+/// Reads a level and its includes. Gives the files by number, and if all could be read the order in which they merge.
+pub fn read(files: &Files, path: &Path) -> Result<(Vec<Document>, Option<Vec<usize>>), Problem> {
+    let mut reader = Reader { files, documents: Vec::new(), order: Vec::new(), chain: Vec::new(), complete: true };
+    reader.visit(path)?;
+    let documents = reader.documents.into_iter().filter_map(Arc::into_inner).collect();
+    Ok((documents, reader.complete.then_some(reader.order)))
+}
+
+struct Reader<'a> {
+    files: &'a Files,
+    documents: Vec<Arc<Document>>,
+    order: Vec<usize>,
+    /// The files that are being read, each included by the one before.
+    chain: Vec<PathBuf>,
+    complete: bool,
+}
+
+impl Reader<'_> {
+    fn visit(&mut self, path: &Path) -> Result<(), Problem> {
+        if let Some(start) = self.chain.iter().position(|open| open == path) {
+            let chain: Vec<_> = self.chain[start..].iter().map(|file| file.display().to_string()).collect();
+            let cause = format!("these files include each other: {} -> {}", chain.join(" -> "), path.display());
+            return Err(Problem::new(cause).help("move what they share to a file that includes neither"));
+        }
+        if self.documents.iter().any(|document| document.file.path == path) {
+            return Ok(());
+        }
+        if self.chain.len() > MAX_NESTING {
+            let problem = Problem::new(format!("`include` may nest {MAX_NESTING} deep at most"));
+            return Err(problem.help("include the files side by side instead"));
+        }
+        let number = self.documents.len();
+        let file = SourceFile { path: path.to_owned(), text: self.files.read_text(path)? };
+        let document = Arc::new(Document::parse(Arc::new(file), number as u32));
+        self.documents.push(document.clone());
+
+        self.chain.push(path.to_owned());
+        let root = document.root().filter(|root| is_level(*root));
+        self.complete &= root.is_some();
+        for node in Parts(Vec::from_iter(root)).items("include") {
+            let included = level_path(self.files, node).and_then(|path| node.check(self.visit(&path)));
+            self.complete &= included.is_some();
+        }
+        self.chain.pop();
+        self.order.push(number);
+        Ok(())
+    }
+}
+
+fn is_level(root: Node) -> bool {
+    if !matches!(root.name(), "" | "Level") {
+        return root.expected::<()>("`Level(...)`", "a level file holds one `Level(title: ..., ...)`").is_some();
+    }
+    root.has_fields("title")
+}
+
+fn folder(document: &Document) -> &Path {
+    document.file.path.parent().unwrap_or(Path::new(""))
+}
+
+/// The level that an `include` or a `GoTo` names.
+pub fn level_path(files: &Files, node: Node) -> Option<PathBuf> {
+    let path = files.resolve(folder(node.document()), &node.text()?);
+    files.portability(&path).into_iter().for_each(|problem| node.warn(problem));
+    Some(path)
+}
+
+/// The folder from which a file's pictures, sounds, fonts and maps are found.
+pub fn asset_folder(files: &Files, document: &Document) -> PathBuf {
+    let prefix = document.root().and_then(|root| root.field("assets")?.present()?.text());
+    files.resolve(folder(document), &prefix.unwrap_or_default())
+}

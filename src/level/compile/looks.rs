@@ -1,0 +1,235 @@
+//! What a sprite shows: its frames, each with a collider, and its animations.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use rayon::prelude::*;
+
+use super::colliders::{self, Canvas};
+use super::sprites::Use;
+use super::values::{COORDINATE, LENGTH};
+use super::{Compiler, Context, Parts};
+use crate::assets::{Align, Clip, Font, Picture};
+use crate::collision::{Aabb, Shape, Transform};
+use crate::level::{Anchor, Animation, Art, Cel, CelId, Look, LookId, SpriteId, TICK_RATE, Text};
+use crate::source::Problem;
+use crate::source::ron::Node;
+
+const DEFAULT_FPS: f32 = 10.0;
+const DEFAULT_FONT_SIZE: f32 = 24.0;
+const LARGEST_FONT_SIZE: f32 = 1024.0;
+
+/// What a sprite or a placement says to show.
+#[derive(Clone, Copy)]
+pub enum Shown<'a> {
+    Image(Node<'a>),
+    Text(Node<'a>),
+}
+
+impl<'a> Shown<'a> {
+    pub fn of(image: Option<Node<'a>>, text: Option<Node<'a>>) -> Option<Self> {
+        if let (Some(_), Some(text)) = (image, text) {
+            let problem = Problem::new("a sprite shows an `image` or a `text`, not both");
+            text.error::<()>(problem.help("make the text a sprite of its own; `image: None` drops an inherited image"));
+        }
+        image.map(Self::Image).or(text.map(Self::Text))
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// Decodes every sprite's picture, several at once, so that [`Self::look`] finds them in the library.
+    pub fn decode_pictures(&self) {
+        let sprites = self.concrete_sprites();
+        sprites.par_iter().for_each(|(_, parts)| _ = parts.last("image").map(|image| self.picture(image, parts.last("sheet"))));
+    }
+
+    pub fn picture(&self, image: Node, sheet: Option<Node>) -> Option<Arc<Picture>> {
+        let cell = |node: Node| {
+            let [width, height] = node.values("(32, 32)")?.map(|side| side.whole(1..=u64::from(u16::MAX)));
+            Some(UVec2::new(width? as u32, height? as u32))
+        };
+        let sheet = if let Some(node) = sheet { Some(cell(node)?) } else { None };
+        let written = image.text()?;
+        // A `#` is part of the file's name unless an extension comes before it.
+        let split = written.match_indices('#').find(|&(at, _)| std::path::Path::new(&written[..at]).extension().is_some());
+        let (file, fragment) = split.map_or((&*written, None), |(at, _)| (&written[..at], Some(&written[at + 1..])));
+        self.asset(image, file, |path| self.library.picture(self.files, path, fragment, sheet))
+    }
+
+    /// Look 0, which shows nothing. Sprites that never have entities keep it.
+    pub fn add_blank_look(&mut self) {
+        self.add_plain_look(Art::Collider, None);
+    }
+
+    /// Adds a look with one cel and no picture.
+    pub fn add_plain_look(&mut self, art: Art, collider: Option<Shape>) -> LookId {
+        let (look, first) = (LookId(self.game.looks.len() as u32), self.game.cels.len() as u32);
+        let nothing = Aabb::around(Vec2::ZERO, Vec2::ZERO);
+        let extent = collider.as_ref().map_or(nothing, |shape| shape.bounds(&Transform::default()));
+        self.game.cels.push(Cel { look, frame: 0, art, collider, extent });
+        self.game.looks.push(Look { frames: first..first + 1, ..Look::default() });
+        look
+    }
+
+    /// The look that a sprite has when a placement gives it another image or text.
+    pub fn other_look(&mut self, sprite: SpriteId, shown: Shown<'a>) -> LookId {
+        let (Shown::Image(node) | Shown::Text(node)) = shown;
+        let key = (sprite, node.span().file, matches!(shown, Shown::Text(_)), node.written());
+        let look = self.other_looks.get(&key).copied().unwrap_or_else(|| self.look(sprite, Some(shown)));
+        *self.other_looks.entry(key).or_insert(look)
+    }
+
+    /// Compiles a sprite's look. After a mistake it is the blank one.
+    pub fn look(&mut self, sprite: SpriteId, instead: Option<Shown<'a>>) -> LookId {
+        let parts = self.definitions[sprite.index()].parts.clone();
+        let (anchor, collider) = (parts.last("anchor").and_then(anchor), parts.last("collider"));
+        let shown = instead.or_else(|| Shown::of(parts.last("image"), parts.last("text")));
+        let look = match shown {
+            Some(Shown::Image(image)) => self.picture(image, parts.last("sheet")).map(|picture| {
+                let anchor = anchor.or(picture.pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER);
+                self.picture_look(&picture, anchor, &parts)
+            }),
+            Some(Shown::Text(text)) => self.text(sprite, text, anchor, &parts).map(|text| {
+                let collider = collider.and_then(|node| colliders::without_image(node, anchor));
+                self.add_plain_look(Art::Text(Arc::new(text)), collider)
+            }),
+            // Each of its placements brings an image or a text, for which its fields may be right.
+            None if self.definitions[sprite.index()].used == Use::Dressed => None,
+            None => {
+                warn_of_unused(&parts);
+                Some(self.add_plain_look(Art::Collider, collider.and_then(|node| colliders::without_image(node, anchor))))
+            }
+        };
+        let look = look.unwrap_or_default();
+        let has_shapes = self.game.cels.iter().rev().take_while(|cel| cel.look == look).any(|cel| cel.collider.is_some());
+        self.game.sprites[sprite].collides |= collider.is_some() || has_shapes;
+        if matches!(shown, Some(Shown::Text(_))) {
+            self.game.schedule.captioned.push(sprite);
+        }
+        look
+    }
+
+    fn text(&self, sprite: SpriteId, text: Node, anchor: Option<Anchor>, parts: &Parts) -> Option<Text> {
+        let anchor = anchor.unwrap_or(Anchor::CENTER);
+        let aligns = [("Left", Align::Left), ("Center", Align::Center), ("Right", Align::Right)];
+        let as_anchor = match anchor {
+            Anchor::Share(share) => aligns[(share.x * 2.0) as usize].1,
+            Anchor::At(_) => Align::Left,
+        };
+        let font = |node: Node| self.asset(node, &node.text()?, |path| self.library.font(self.files, path));
+        let size = parts.last("font_size").and_then(|node| node.within(1.0..=LARGEST_FONT_SIZE));
+        Some(Text {
+            font: parts.last("font").and_then(font).unwrap_or_else(Font::standard),
+            size: size.unwrap_or(DEFAULT_FONT_SIZE),
+            align: parts.last("align").and_then(|node| node.choice("alignment", aligns)).unwrap_or(as_anchor),
+            wrap: parts.last("wrap").and_then(|node| node.within(LENGTH)),
+            anchor,
+            template: self.template(text, &Context::of(Some(sprite)))?,
+        })
+    }
+
+    fn picture_look(&mut self, picture: &Picture, anchor: Anchor, parts: &Parts<'a>) -> LookId {
+        let (look, first) = (LookId(self.game.looks.len() as u32), self.game.cels.len() as u32);
+        let cel = |index: u32, collider: Option<Node>| {
+            let frame = &picture.frames[index as usize];
+            let extent = anchor.extent(frame.size.as_vec2());
+            let canvas = Canvas { frame: Some(frame), centre: extent.centre(), hitbox: picture.hitbox };
+            let collider = match collider {
+                Some(node) => colliders::shape(node, canvas),
+                None => picture.hitbox.map(|hitbox| Shape::rect(extent.min + hitbox.centre(), hitbox.size())),
+            };
+            Cel { look, frame: index, art: Art::Picture(frame.clone()), collider, extent }
+        };
+        let count = picture.frames.len() as u32;
+        self.game.cels.extend((0..count).map(|index| cel(index, parts.last("collider"))));
+
+        let mut animations = Vec::new();
+        for (clip, collider) in clips(picture, parts) {
+            let (mut steps, mut seconds) = (Vec::new(), 0.0);
+            for (index, duration) in clip.steps {
+                let id = if collider.is_some() { self.game.cels.len() as u32 } else { first + index };
+                self.game.cels.extend(collider.map(|_| cel(index, collider)));
+                seconds += f64::from(duration);
+                steps.push((CelId(id), seconds * TICK_RATE));
+            }
+            let (key, _) = self.game.names.animations.declare(&clip.name);
+            animations.push(Animation { name: clip.name, key, steps, repeat: clip.repeat });
+        }
+        let first_animation = match parts.last("animation") {
+            Some(node) => animation_index(node, &animations).map(|index| index as u32),
+            None => (!animations.is_empty()).then_some(0),
+        };
+        self.game.looks.push(Look { frames: first..first + count, animations, first_animation });
+        look
+    }
+}
+
+pub fn animation_index(node: Node, animations: &[Animation]) -> Option<usize> {
+    let (name, names) = (node.text()?, animations.iter().map(|animation| animation.name.as_str()));
+    let unknown = || Problem::unknown_or("animation", &name, names.clone(), "define it in the sprite's `animations`");
+    node.check(names.clone().position(|known| known == name).ok_or_else(unknown))
+}
+
+/// Whether a frame's number lies within a picture of `count` frames. If not, that is reported.
+pub fn frame_index(node: Node, count: usize) -> Option<u32> {
+    let index = node.whole(0..=u64::from(u32::MAX))?;
+    if index < count as u64 {
+        return Some(index as u32);
+    }
+    let help = match count {
+        1 => "the image is one frame, number 0; cut it up with `sheet: (width, height)`".into(),
+        _ => format!("the image has frames 0 to {}", count - 1),
+    };
+    node.error(Problem::new(format!("there is no frame {index}")).help(help))
+}
+
+/// The sprite's own animations, each with its collider, and then the rest of the picture's.
+fn clips<'a>(picture: &Picture, parts: &Parts<'a>) -> Vec<(Clip, Option<Node<'a>>)> {
+    let mut clips = Vec::new();
+    for (name, key, node) in parts.entries("animations") {
+        let [frames, fps, repeat, collider] = node.some_fields(["frames", "fps", "repeat", "collider"]).0;
+        let brought = picture.animations.iter().find(|clip| clip.name == name);
+        let mut steps = match (frames, brought) {
+            (None, Some(clip)) => clip.steps.clone(),
+            _ => {
+                let frames = key.require(frames, "frames: [0, 1, 2]").into_iter().flat_map(Node::list);
+                frames.map(|node| (frame_index(node, picture.frames.len()).unwrap_or(0), 1.0 / DEFAULT_FPS)).collect()
+            }
+        };
+        if steps.is_empty() {
+            frames.inspect(|node| _ = node.error::<()>(Problem::new("an animation needs a frame").help("write `[0]`")));
+            steps.push((0, 1.0));
+        }
+        if let Some(fps) = fps.and_then(|node| node.within(0.001..=1000.0)) {
+            steps.iter_mut().for_each(|(_, seconds)| *seconds = 1.0 / fps);
+        }
+        let repeat = repeat.and_then(Node::flag).or(brought.map(|clip| clip.repeat)).unwrap_or(true);
+        clips.push((Clip { name: name.into_owned(), steps, repeat }, collider));
+    }
+    let own = clips.len();
+    for clip in &picture.animations {
+        if !clips[..own].iter().any(|(known, _)| known.name == clip.name) {
+            clips.push((clip.clone(), None));
+        }
+    }
+    clips
+}
+
+fn warn_of_unused(parts: &Parts) {
+    for field in ["sheet", "animations", "animation"] {
+        let problem = || Problem::new(format!("`{field}` does nothing without an image")).help("add `image: \"...\"`");
+        parts.last(field).inspect(|node| node.warn(problem()));
+    }
+}
+
+fn anchor(node: Node) -> Option<Anchor> {
+    const NAMES: [&str; 10] =
+        ["TopLeft", "Top", "TopRight", "Left", "Center", "Right", "BottomLeft", "Bottom", "BottomRight", "At"];
+    let name = node.variant("anchor", &NAMES)?;
+    if name == "At" {
+        return node.vector(COORDINATE).map(Anchor::At);
+    }
+    node.values::<0>(name)?;
+    let index = NAMES.iter().position(|&known| known == name)?;
+    Some(Anchor::Share(Vec2::new((index % 3) as f32, (index / 3) as f32) / 2.0))
+}

@@ -1,0 +1,180 @@
+//! Sprites: their names and inheritance, then their fields.
+
+use glam::{BVec2, Vec2};
+
+use super::values::{AMOUNT, WHITE, blend, color, flag, one_or_pair};
+use super::{Compiler, Context, Parts};
+use crate::level::{Prop, Response, Slot, Sprite, SpriteId};
+use crate::source::ron::Node;
+use crate::source::{MAX_NESTING, Problem};
+
+#[rustfmt::skip]
+const FIELDS: [&str; 35] = [
+    "image", "like", "tags", "sheet", "animations", "animation", "frame", "text", "font", "font_size", "align", "wrap",
+    "anchor", "z", "color", "alpha", "blend", "visible", "scale", "angle", "spin", "flip_x", "flip_y", "velocity",
+    "speed", "heading", "parallax", "tiled", "hud", "flat", "vars", "collider", "blocked_by", "behaviors", "rules",
+];
+
+/// Whether placements, `Spawn`s or maps name a sprite.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    #[default]
+    Never,
+    /// Only with an `image` or a `text` of their own.
+    Dressed,
+    Plain,
+}
+
+/// A sprite as it is written.
+#[derive(Default)]
+pub struct Definition<'a> {
+    /// Its last entry in `sprites`, after the earlier ones that this extends by being `like` its own name.
+    pub own: Parts<'a>,
+    /// Those, after the same of each ancestor.
+    pub parts: Parts<'a>,
+    pub used: Use,
+    pub inherited: bool,
+}
+
+impl Definition<'_> {
+    /// It only passes things on, so it may lack what its heirs supply, such as the image for its `Box()`.
+    pub fn is_abstract(&self) -> bool {
+        self.inherited && self.used == Use::Never
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn declare_sprites(&mut self) {
+        for (name, history) in self.level.histories("sprites") {
+            history.iter().for_each(|(_, value)| _ = value.some_fields(FIELDS));
+            let extends = |value: Node| value.field("like").and_then(Node::present).and_then(Node::text) == Some(name.clone());
+            let first = history.iter().rposition(|&(_, value)| !extends(value)).unwrap_or(0);
+            let own = Parts(history[first..].iter().map(|&(_, value)| value).collect());
+            let span = history[history.len() - 1].0.span();
+            self.add_sprite(Sprite { name: name.to_string(), span, ..Sprite::default() }, own);
+        }
+        for sprite in self.game.sprite_ids() {
+            let lineage = self.lineage(sprite);
+            let parts = lineage.iter().rev().flat_map(|ancestor| &self.definitions[ancestor.index()].own.0);
+            let parts = Parts(parts.copied().collect());
+            for &ancestor in &lineage {
+                self.definitions[ancestor.index()].inherited |= ancestor != sprite;
+                let Sprite { name, span, .. } = &self.game.sprites[ancestor];
+                self.give_tag(sprite, &name.clone(), *span);
+            }
+            for node in parts.items("tags") {
+                node.text().inspect(|name| self.give_tag(sprite, name, node.span()));
+            }
+            self.declare_entity_vars(sprite, &parts);
+            self.definitions[sprite.index()].parts = parts;
+        }
+    }
+
+    /// Adds a sprite under a name that no other has.
+    pub fn add_sprite(&mut self, sprite: Sprite, own: Parts<'a>) -> SpriteId {
+        let (index, _) = self.game.names.sprites.declare(&sprite.name);
+        self.game.sprites.push(sprite);
+        self.definitions.push(Definition { own, ..Definition::default() });
+        SpriteId(index)
+    }
+
+    /// Tags every entity of a sprite. Sprites must be tagged in order.
+    pub fn give_tag(&mut self, sprite: SpriteId, name: &str, span: crate::source::Span) {
+        let tag = self.declare_tag(name, span);
+        if self.game.tags[tag].sprites.last() != Some(&sprite) {
+            self.game.tags[tag].sprites.push(sprite);
+            self.game.sprites[sprite].tags.push(tag);
+        }
+    }
+
+    /// The sprite, then what it is `like`, and so on.
+    fn lineage(&self, sprite: SpriteId) -> Vec<SpriteId> {
+        let mut lineage = vec![sprite];
+        while let Some(like) = self.definitions[lineage[lineage.len() - 1].index()].own.0[0].field("like")
+            && let Some(base) = like.present().and_then(|like| self.sprite(like))
+        {
+            if let Some(start) = lineage.iter().position(|&heir| heir == base) {
+                let chain: Vec<_> = lineage[start..].iter().chain([&base]).map(|&id| &*self.game.sprites[id].name).collect();
+                let problem = Problem::new(format!("`like` goes round in a circle: {}", chain.join(" -> ")));
+                like.error::<()>(problem.help("move what they share to a sprite that is like none of them"));
+                break;
+            }
+            if lineage.len() > MAX_NESTING {
+                let problem = Problem::new(format!("`like` may nest {MAX_NESTING} deep at most"));
+                like.error::<()>(problem.help("inherit from an earlier sprite of the chain"));
+                break;
+            }
+            lineage.push(base);
+        }
+        lineage
+    }
+
+    fn declare_entity_vars(&mut self, sprite: SpriteId, parts: &Parts) {
+        for (name, key, _) in parts.entries("vars") {
+            if Prop::NAMES.iter().any(|(prop, _)| *prop == name) {
+                let problem = Problem::new(format!("every entity already has `{name}`"));
+                key.error::<()>(problem.help("give this var another name"));
+            }
+            let (var, new) = self.game.names.entity_vars.declare(&name);
+            self.game.entity_vars.extend(new.then(|| name.to_string()));
+            self.game.sprites[sprite].vars.push(var);
+            self.game.sprites[sprite].slots.push(Slot { key: name.into_owned() });
+        }
+    }
+
+    /// The sprites that can have entities, with their merged definitions.
+    pub fn concrete_sprites(&self) -> Vec<(SpriteId, Parts<'a>)> {
+        let concrete = |(_, definition): &(_, &Definition)| !definition.is_abstract() && !definition.parts.0.is_empty();
+        let sprites = self.game.sprite_ids().zip(&self.definitions).filter(concrete);
+        sprites.map(|(id, definition)| (id, definition.parts.clone())).collect()
+    }
+
+    pub fn define_sprites(&mut self) {
+        self.add_blank_look();
+        for (id, parts) in self.concrete_sprites() {
+            let look = self.look(id, None);
+            self.game.sprites[id].look = look;
+            let mut settings = Vec::new();
+            for &part in &parts.0 {
+                self.settings(part, id, look, &Context::of(Some(id)), &mut settings);
+            }
+            let blocker = |(_, key, value): (_, Node, Node)| self.tag(key).zip(response(value.present()?));
+            let blocked_by = parts.entries("blocked_by").into_iter().filter_map(blocker).collect();
+
+            let sprite = &mut self.game.sprites[id];
+            (sprite.settings, sprite.blocked_by) = (settings, blocked_by);
+            sprite.collider_span = parts.last("collider").map(Node::span);
+            sprite.color = parts.last("color").and_then(color).unwrap_or(WHITE);
+            sprite.blend = parts.last("blend").and_then(blend).unwrap_or_default();
+            sprite.parallax = parts.last("parallax").and_then(|node| one_or_pair(node, -1e3..=1e3)).unwrap_or(Vec2::ONE);
+            sprite.tiled = parts.last("tiled").and_then(tiled).unwrap_or(BVec2::FALSE);
+            sprite.hud = flag(parts.last("hud"));
+            sprite.flat = flag(parts.last("flat"));
+            self.behaviors(id, &parts);
+        }
+    }
+
+    /// Gives the level, or each entity of a sprite, some more slots. Returns the first.
+    pub fn add_slots(&mut self, owner: Option<SpriteId>, key: &str, count: u32) -> u32 {
+        let slots = owner.map_or(&mut self.game.slots, |sprite| &mut self.game.sprites[sprite].slots);
+        // The line break keeps these apart from any var that a person would name.
+        slots.extend((0..count).map(|index| Slot { key: format!("{key}\n{index}") }));
+        slots.len() as u32 - count
+    }
+}
+
+fn tiled(node: Node) -> Option<BVec2> {
+    let (x, y) = (BVec2::new(true, false), BVec2::new(false, true));
+    node.choice("tiling", [("true", BVec2::TRUE), ("false", BVec2::FALSE), ("X", x), ("Y", y)])
+}
+
+fn response(node: Node) -> Option<Response> {
+    let name = node.variant("response", &["Slide", "OneWay", "Bounce", "Push"])?;
+    let response = match name {
+        "Bounce" => return node.values::<1>("Bounce(1.0)")?[0].within(AMOUNT).map(Response::Bounce),
+        "Slide" => Response::Slide,
+        "OneWay" => Response::OneWay,
+        _ => Response::Push,
+    };
+    node.values::<0>(name).map(|_| response)
+}

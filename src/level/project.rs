@@ -1,0 +1,98 @@
+//! Loading a level together with every other that it can reach.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::compile::{self, compile};
+use super::{Game, Script};
+use crate::assets::Library;
+use crate::source::ron::Document;
+use crate::source::{Diagnostic, Files, Problem, Severity, SourceFile};
+
+/// Every level that can be reached from a first one by `GoTo`, checked and ready to play.
+#[derive(Clone)]
+pub struct Project {
+    /// The first level, then the others.
+    pub(crate) games: Vec<Arc<Game>>,
+}
+
+/// What came of loading a level.
+pub struct Loaded {
+    /// The game, unless there were errors.
+    pub project: Option<Project>,
+    /// Every error and warning, file by file.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Project {
+    /// Loads and checks the level at `path`, and those that it leads to.
+    pub fn load(files: &Files, library: &Library, path: &Path) -> Loaded {
+        let (mut games, mut diagnostics) = (Vec::new(), Vec::<Diagnostic>::new());
+        let first = files.resolve(path, "");
+        let mut seen = rustc_hash::FxHashSet::from_iter([first.clone()]);
+        let mut waiting = VecDeque::from([(first, None)]);
+        while let Some((path, site)) = waiting.pop_front() {
+            match compile(files, library, &path) {
+                Ok(compiled) => {
+                    // Levels that include the same file find the same mistakes in it.
+                    let known = diagnostics.len();
+                    for found in compiled.diagnostics {
+                        diagnostics.extend((!diagnostics[..known].contains(&found)).then_some(found));
+                    }
+                    let unseen = compiled.exits.into_iter().filter(|(path, _)| seen.insert(path.clone()));
+                    waiting.extend(unseen.map(|(path, site)| (path, Some(site))));
+                    games.push(Arc::new(compiled.game));
+                }
+                Err(problem) => diagnostics.push(Diagnostic { severity: Severity::Error, problem, site }),
+            }
+        }
+        let project = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(Self { games });
+        library.sweep();
+        Loaded { project, diagnostics }
+    }
+
+    pub(crate) fn first(&self) -> &Arc<Game> {
+        &self.games[0]
+    }
+
+    /// The level that a `GoTo` names.
+    pub(crate) fn level(&self, path: &Path) -> Option<&Arc<Game>> {
+        self.games.iter().find(|game| game.path == path)
+    }
+
+    /// The first level's `seed`, if it has one.
+    pub fn seed(&self) -> Option<u64> {
+        self.first().seed
+    }
+
+    /// Whether some level has an action of this name, or else why not.
+    pub(crate) fn knows_action(&self, name: &str) -> Result<(), Problem> {
+        match self.games.iter().any(|game| game.names.controls.get(name).is_some()) {
+            true => Ok(()),
+            false => self.first().names.control(name).map(drop),
+        }
+    }
+}
+
+impl Script {
+    /// Reads an input file or a recording, and checks that `project` has every action in it.
+    ///
+    /// # Errors
+    /// Every mistake in the file.
+    pub fn load(files: &Files, path: &Path, project: &Project) -> Result<Self, Vec<Diagnostic>> {
+        let text = files.read_text(path).map_err(|problem| vec![problem.into()])?;
+        let parse = |text| Document::parse(Arc::new(SourceFile { path: path.to_owned(), text }), 0);
+        let mut document = parse(text.clone());
+        if document.root().is_none() {
+            // A game that was killed leaves its recording without the last brackets, and perhaps in mid-line.
+            let closed = parse(format!("{}\n])", text.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines)));
+            if closed.root().is_some_and(|root| root.field("version").is_some()) {
+                document = closed;
+            }
+        }
+        let script = document.root().and_then(|root| compile::script(root, |action| project.knows_action(action)));
+        let messages = document.take_messages();
+        script.filter(|_| messages.is_empty()).ok_or(messages)
+    }
+}
