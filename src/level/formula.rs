@@ -71,6 +71,8 @@ pub enum Prop {
     Y,
     Angle,
     Spin,
+    /// Reads as `ScaleX`, and writes both.
+    Scale,
     ScaleX,
     ScaleY,
     FlipX,
@@ -91,11 +93,12 @@ pub enum Prop {
 }
 
 impl Prop {
-    pub const NAMES: [(&str, Self); 21] = [
+    pub const NAMES: [(&str, Self); 22] = [
         ("x", Self::X),
         ("y", Self::Y),
         ("angle", Self::Angle),
         ("spin", Self::Spin),
+        ("scale", Self::Scale),
         ("scale_x", Self::ScaleX),
         ("scale_y", Self::ScaleY),
         ("flip_x", Self::FlipX),

@@ -1,7 +1,6 @@
 //! A compiled level. It never changes, and every name in it has become an index.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use glam::{Mat2, Vec2};
 
@@ -80,6 +79,7 @@ pub struct Game {
     /// For an isometric level, takes a world vector to the screen.
     pub projection: Option<Mat2>,
 
+    pub names: super::Names,
     pub vars: Vec<Var>,
     pub controls: Vec<Control>,
     /// Every name that some sprite has among its `vars`.
@@ -126,17 +126,6 @@ impl Game {
     pub fn sprite_ids(&self) -> impl Iterator<Item = SpriteId> + use<> {
         (0..self.sprites.len() as u32).map(SpriteId)
     }
-
-    pub fn var_index(&self, name: &str) -> Option<usize> {
-        self.vars.iter().position(|var| var.name == name)
-    }
-}
-
-/// Every level that can be reached from a first one by `GoTo`.
-#[derive(Clone)]
-pub struct Project {
-    /// The first level, then the others.
-    pub(crate) games: Vec<Arc<Game>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,17 +1,22 @@
 //! Level files, checked and compiled to an immutable [`Game`].
 
+mod compile;
 mod controls;
+mod derive;
 mod formula;
 mod game;
+mod project;
 mod rule;
 mod script;
 mod sprite;
 mod terrain;
 mod tiles;
 
+pub use compile::{Names, expectation};
 pub use controls::*;
 pub use formula::*;
 pub use game::*;
+pub use project::*;
 pub use rule::*;
 pub use script::*;
 pub use sprite::*;
@@ -23,3 +28,5 @@ pub const TICK_RATE: f64 = 60.0;
 pub const MAX_COORDINATE: f32 = 1_000_000.0;
 /// The most entities alive at once.
 pub const MAX_ENTITIES: usize = 4_000_000;
+/// How far the camera can zoom out and in.
+pub const ZOOM: std::ops::RangeInclusive<f32> = 0.001..=1000.0;

@@ -74,7 +74,7 @@ pub enum Action {
     Spawn(Box<Spawn>),
     /// With a tag, every entity that carries it.
     Destroy(Subject),
-    /// An index into the animations of the sprite's look.
+    /// An animation's `key`.
     Animate(u32),
     Tint(Color),
     Sound(Box<Play>),
@@ -227,4 +227,15 @@ pub struct Platformer {
 pub struct Route {
     pub corners: Vec<(Vec2, f64)>,
     pub repeat: bool,
+}
+
+impl Route {
+    /// Where walking so many px leads.
+    pub fn point(&self, walked: f64) -> Vec2 {
+        let length = self.corners[self.corners.len() - 1].1;
+        let walked = if self.repeat { walked.rem_euclid(length) } else { walked.clamp(0.0, length) };
+        let next = self.corners.partition_point(|&(_, reached)| reached < walked).clamp(1, self.corners.len() - 1);
+        let ((from, left), (to, reached)) = (self.corners[next - 1], self.corners[next]);
+        from.as_dvec2().lerp(to.as_dvec2(), (walked - left) / (reached - left)).as_vec2()
+    }
 }

@@ -5,6 +5,9 @@ use glam::Vec2;
 use super::Placement;
 use crate::source::Span;
 
+/// The newest format of recordings.
+pub const RECORDING_VERSION: u64 = 1;
+
 /// Something that a player did.
 #[derive(Clone, Debug, PartialEq)]
 pub enum InputEvent {
@@ -16,6 +19,8 @@ pub enum InputEvent {
     Mouse(Vec2),
     /// A stick (0 is the left one) moves. Each axis runs from -1 to 1, and y points down.
     Stick(usize, Vec2),
+    /// The level starts again, as on F5.
+    Restart,
 }
 
 /// An input file or a recording.

@@ -97,6 +97,8 @@ pub struct Look {
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub name: String,
+    /// Stands for the name, in every look.
+    pub key: u32,
     /// Each cel, and the ticks from the start of the animation until it gives way to the next.
     pub steps: Vec<(CelId, f64)>,
     pub repeat: bool,
@@ -163,6 +165,18 @@ pub enum Field {
     /// A var, by its slot.
     Var(u32),
     Other(Prop),
+}
+
+impl Field {
+    /// Whether giving this makes an inherited setting of `earlier` pointless or wrong.
+    pub fn overrides(self, earlier: Self) -> bool {
+        match (self, earlier) {
+            (Self::Other(Prop::Scale), Self::Other(Prop::ScaleX | Prop::ScaleY))
+            | (Self::Other(Prop::ScaleX), Self::Other(Prop::Scale))
+            | (Self::Other(Prop::Vx), Self::Other(Prop::Speed | Prop::Heading)) => true,
+            _ => self == earlier,
+        }
+    }
 }
 
 impl From<Prop> for Field {

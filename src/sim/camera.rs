@@ -22,6 +22,10 @@ impl Camera {
         Self { centre, zoom, last_centre: centre, last_zoom: zoom }
     }
 
+    pub(super) fn begin_tick(&mut self) {
+        (self.last_centre, self.last_zoom) = (self.centre, self.zoom);
+    }
+
     /// The view pixel, from the top left, at which a world point shows. Parallax is measured from the camera's
     /// default place, where every layer lines up with the world.
     #[inline]

@@ -1,12 +1,26 @@
 //! The simulation: a cloneable [`World`], and the step that advances it by one tick.
 
+mod actions;
+mod animation;
+mod attach;
+mod behaviors;
 mod camera;
 mod effect;
+mod input;
+mod lifecycle;
 pub mod physics;
+mod read;
+mod rules;
+mod run;
+mod step;
 mod table;
+mod tween;
 mod world;
+mod write;
 
 pub use camera::Camera;
 pub use effect::{Burst, Effect, Voice};
+pub use input::Input;
+pub use step::{Probe, Sim, Stage};
 pub use table::{Bend, Detail, Handle, Revisions, Row, Table, flag};
 pub use world::{Entity, FIRST_TILE_ID, Tween, Wait, World};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use crate::collision::Transform;
+use crate::expr::{direction, heading_of};
 use crate::level::{CelId, Color, SpriteId, TagId};
 
 /// The bits of [`Table::flags`].
@@ -190,6 +191,48 @@ impl Table {
     #[inline]
     pub fn transform(&self, row: usize) -> Transform {
         Transform { position: self.position[row], scale: self.signed_scale(row), angle_deg: self.angle[row] }
+    }
+
+    /// The degrees that it moves towards, or last did.
+    pub fn heading(&self, row: usize) -> f32 {
+        match self.velocity[row] {
+            Vec2::ZERO => self.detail[row].heading,
+            velocity => heading_of(velocity.as_dvec2()) as f32,
+        }
+    }
+
+    #[inline]
+    pub fn set_velocity(&mut self, row: usize, velocity: Vec2) {
+        if velocity != self.velocity[row] {
+            if velocity == Vec2::ZERO {
+                self.detail[row].heading = self.heading(row);
+            }
+            self.velocity[row] = velocity;
+            self.revisions.motion += 1;
+        }
+    }
+
+    /// Puts an entity somewhere, and says whether it was not there already.
+    #[inline]
+    pub fn set_position(&mut self, row: usize, position: Vec2) -> bool {
+        let moved = std::mem::replace(&mut self.position[row], position) != position;
+        if moved {
+            self.revisions.position += 1;
+            self.edit(row);
+        }
+        moved
+    }
+
+    /// Notes that an entity's scale, angle, flips or cel were written.
+    #[inline]
+    pub fn reshape(&mut self, row: usize) {
+        self.revisions.shape += 1;
+        self.edit(row);
+    }
+
+    /// A vector of the entity's cel as it lies in the world, were the entity at this angle.
+    pub fn turned(&self, row: usize, angle: f32, offset: Vec2) -> Vec2 {
+        direction(angle.into()).as_vec2().rotate(offset * self.signed_scale(row))
     }
 
     #[inline]

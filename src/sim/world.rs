@@ -77,6 +77,28 @@ pub struct Tween {
 }
 
 impl World {
+    /// A world with no entities, and every var 0.
+    pub fn new(game: &Game, rng: Pcg32) -> Self {
+        Self {
+            tick: 0,
+            clock: 0.0,
+            time_scale: 1.0,
+            rng,
+            vars: vec![0.0; game.vars.len()],
+            slots: vec![0.0; game.slots.len()],
+            tables: game.sprites.iter().map(|sprite| Table { stride: sprite.slots.len(), ..Table::default() }).collect(),
+            next_id: 0,
+            population: 0,
+            named: BTreeMap::new(),
+            camera: Camera::new(game),
+            contacts: Contacts::default(),
+            unentered: Vec::new(),
+            unstarted: Vec::new(),
+            waits: Vec::new(),
+            tweens: BTreeMap::new(),
+        }
+    }
+
     /// The reading, in ticks, of one of the two clocks.
     #[inline]
     pub fn now(&self, realtime: bool) -> f64 {

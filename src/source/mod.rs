@@ -4,6 +4,7 @@ mod diagnostic;
 mod files;
 mod pack;
 mod problem;
+pub(crate) mod ron;
 
 pub use diagnostic::{Diagnostic, Severity, Site, SourceFile, Sources, Span};
 pub use files::{Files, LARGEST_FILE};

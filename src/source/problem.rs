@@ -41,6 +41,55 @@ impl Problem {
         /// More names than this would bury the message.
         const MOST_LISTED: usize = 40;
         let known: Vec<&str> = known.into_iter().collect();
+        if known.is_empty() {
+            return Self::new(format!("unknown {kind} `{word}`"));
+        }
+        let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+        let rest = if known.len() > MOST_LISTED { ", ..." } else { "" };
+        Self::unknown_or(kind, word, known, &format!("choose from {}{rest}", listed.join(", ")))
+    }
+
+    /// The same, for names that people make up: if none is near, the remedy says how to declare one.
+    pub fn unknown_or<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>, remedy: &str) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let habits = SYNONYMS.iter().filter(|(_, others)| others.split(' ').any(|other| other.eq_ignore_ascii_case(word)));
+        let ours = habits.map(|&(ours, _)| ours).find(|ours| known.contains(ours));
+        let help = ours.or_else(|| nearest(word, known)).map_or(remedy.into(), |name| format!("did you mean `{name}`?"));
+        Self::new(format!("unknown {kind} `{word}`")).help(help)
+    }
+}
+
+/// Words of the level format, each with what other engines call it.
+const SYNONYMS: [(&str, &str); 18] = [
+    ("at", "position pos location"),
+    ("angle", "rotation rotate"),
+    ("image", "texture picture img sprite"),
+    ("collider", "hitbox shape collision"),
+    ("color", "tint fill"),
+    ("do", "then actions action"),
+    ("on", "event trigger"),
+    ("when", "if condition"),
+    ("time", "duration seconds"),
+    ("place", "entities objects placements"),
+    ("vars", "variables"),
+    ("z", "layer depth z_index"),
+    ("alpha", "opacity"),
+    ("repeat", "loop looping"),
+    ("Box", "Rect Rectangle Aabb"),
+    ("Enter", "Collide Collision Hit OnEnter"),
+    ("Tick", "Update Frame"),
+    ("Additive", "Add"),
+];
+
+impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
+    pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        /// More names than this would bury the message.
+        const MOST_LISTED: usize = 40;
+        let known: Vec<&str> = known.into_iter().collect();
         let problem = Self::new(format!("unknown {kind} `{word}`"));
         if let Some(name) = nearest(word, known.iter().copied()) {
             return problem.help(format!("did you mean `{name}`?"));

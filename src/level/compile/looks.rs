@@ -103,9 +103,8 @@ impl<'a> Compiler<'a> {
         let look = look.unwrap_or_default();
         let has_shapes = self.game.cels.iter().rev().take_while(|cel| cel.look == look).any(|cel| cel.collider.is_some());
         self.game.sprites[sprite].collides |= collider.is_some() || has_shapes;
-        if matches!(shown, Some(Shown::Text(_))) {
-            self.game.schedule.captioned.push(sprite);
-        }
+        self.game.schedule.captioned.extend(matches!(shown, Some(Shown::Text(_))).then_some(sprite));
+        self.game.schedule.animated.extend((!self.game.looks[look].animations.is_empty()).then_some(sprite));
         look
     }
 

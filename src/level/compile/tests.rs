@@ -1,6 +1,6 @@
 //! A level's `tests`, and the input events that they share with input files.
 
-use super::values::{COORDINATE, inside};
+use super::values::{COORDINATE, flag, inside};
 use super::{Compiler, Context};
 use crate::level::{InputEvent, RECORDING_VERSION, Script, Test};
 use crate::source::Problem;
@@ -86,14 +86,15 @@ fn events(list: Option<Node>, known: impl Fn(&str) -> Result<(), Problem>) -> Sc
     let mut script = Script::default();
     let action = |node: Node| node.text().filter(|name| node.check(known(name)).is_some()).map(String::from);
     for node in list.into_iter().flat_map(Node::list).take_while(|node| !node.document().is_swamped()) {
-        let Some([tick, press, release, mouse, left, right, hash]) =
-            node.fields(["tick", "press", "release", "mouse", "stick", "right_stick", "hash"])
+        let Some([tick, press, release, mouse, left, right, restart, hash]) =
+            node.fields(["tick", "press", "release", "mouse", "stick", "right_stick", "restart", "hash"])
         else {
             continue;
         };
         let tick = tick.and_then(|node| node.whole(0..=u64::MAX)).unwrap_or(0);
         let stick = |node: Option<Node>, which| Some(InputEvent::Stick(which, node?.vector(-1.0..=1.0)?));
         let events = [
+            flag(restart).then_some(InputEvent::Restart),
             mouse.and_then(|node| node.vector(COORDINATE)).map(InputEvent::Mouse),
             stick(left, 0),
             stick(right, 1),

@@ -1,0 +1,226 @@
+//! The behaviours that set velocities before the move, and `Confine` after it.
+
+use glam::{BVec2, Vec2};
+
+use super::read::narrow;
+use super::run::Run;
+use super::{Entity, Table, flag};
+use crate::collision::Aabb;
+use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId};
+
+/// An entity found further than this many px from where its `Path` left it was moved or held up, and the path moves with it.
+const PATH_SLACK: f32 = 0.5;
+
+/// The slots of a behaviour that steers, from its first: the velocity that it last gave, then three of its own.
+const GIVEN: u32 = 0;
+const OWN: u32 = 2;
+
+impl<'a> Run<'a> {
+    /// Every behaviour that is not paused, with its sprite.
+    pub fn behaviors(&self) -> impl Iterator<Item = (SpriteId, &'a Behavior)> + use<'a> {
+        let (game, paused) = (self.game, self.pace == 0.0);
+        let sprites = game.schedule.behaving.iter().filter(move |&&sprite| !paused || game.sprites[sprite].hud);
+        sprites.flat_map(|&sprite| game.sprites[sprite].behaviors.iter().map(move |behavior| (sprite, behavior)))
+    }
+
+    /// Calls `work` on each live entity of a sprite, as `self`, with whether the behaviour's conditions hold.
+    #[inline]
+    pub fn each(&mut self, sprite: SpriteId, behavior: &Behavior, mut work: impl FnMut(&mut Self, Entity, bool)) {
+        self.focus(Entity { sprite, row: 0 });
+        for row in self.world.tables[sprite].oldest..self.world.tables[sprite].rows() {
+            if self.world.tables[sprite].is_alive(row) {
+                let me = Entity { sprite, row: row as u32 };
+                self.firing.me = Some(me);
+                let active = self.is_active(behavior);
+                work(self, me, active);
+            }
+        }
+    }
+
+    #[inline]
+    fn is_active(&mut self, behavior: &Behavior) -> bool {
+        behavior.conditions.iter().all(|condition| self.value(condition) != 0.0)
+    }
+
+    pub fn behave(&mut self) {
+        for (sprite, behavior) in self.behaviors() {
+            let slot = behavior.slot;
+            match &behavior.kind {
+                BehaviorKind::TopDown { speed, acceleration, controls } => {
+                    let way = self.top_down_way(sprite, *controls);
+                    self.steer(sprite, behavior, BVec2::TRUE, |run, me| {
+                        let goal = way * narrow(run.value(speed));
+                        run.approach(run.velocity(me), goal, acceleration.as_ref())
+                    });
+                }
+                BehaviorKind::Platformer(plan) => {
+                    self.steer(sprite, behavior, BVec2::new(true, false), |run, me| run.platformer(me, plan, slot + OWN));
+                }
+                BehaviorKind::Path { route, speed } => {
+                    self.steer(sprite, behavior, BVec2::TRUE, |run, me| run.follow(me, route, speed, slot + OWN));
+                }
+                BehaviorKind::Gravity(pull) => self.accelerate(sprite, behavior, |run, velocity| {
+                    velocity.with_y(narrow(f64::from(velocity.y) + run.value(pull) * run.dt()))
+                }),
+                BehaviorKind::Drag(rate) => {
+                    // The exponential is dear, and the rate is nearly always the same as the last entity's.
+                    let mut known = (0.0, 1.0);
+                    self.accelerate(sprite, behavior, |run, velocity| {
+                        let loss = run.value(rate).max(0.0) * run.dt();
+                        known = if loss == known.0 { known } else { (loss, libm::exp(-loss) as f32) };
+                        at_rest_if_slow(velocity * known.1)
+                    });
+                }
+                BehaviorKind::Wrap => self.wrap(sprite, behavior),
+                BehaviorKind::Attach { .. } | BehaviorKind::Confine => {}
+            }
+        }
+    }
+
+    fn velocity(&self, entity: Entity) -> Vec2 {
+        self.world.tables[entity.sprite].velocity[entity.row as usize]
+    }
+
+    fn accelerate(&mut self, sprite: SpriteId, behavior: &Behavior, mut change: impl FnMut(&mut Self, Vec2) -> Vec2) {
+        self.each(sprite, behavior, |run, me, active| {
+            if active {
+                let velocity = change(run, run.velocity(me));
+                run.world.tables[sprite].set_velocity(me.row as usize, velocity);
+            }
+        });
+    }
+
+    /// Gives each entity a velocity. Once the conditions fail, what is left of that along `axes` is taken back.
+    fn steer(&mut self, sprite: SpriteId, behavior: &Behavior, axes: BVec2, mut drive: impl FnMut(&mut Self, Entity) -> Vec2) {
+        self.each(sprite, behavior, |run, me, active| {
+            let driven = active.then(|| drive(run, me));
+            let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
+            let untouched = table.velocity[row].cmpeq(load(table, row, behavior.slot + GIVEN)) & axes;
+            table.set_velocity(row, driven.unwrap_or(Vec2::select(untouched, Vec2::ZERO, table.velocity[row])));
+            store(table, row, behavior.slot + GIVEN, driven.unwrap_or_default());
+        });
+    }
+
+    fn axis(&self, negative: u32, positive: u32) -> f32 {
+        self.input.actions[positive as usize].amount - self.input.actions[negative as usize].amount
+    }
+
+    fn top_down_way(&self, sprite: SpriteId, [left, right, up, down]: [u32; 4]) -> Vec2 {
+        let on_screen = Vec2::new(self.axis(left, right), self.axis(up, down)).clamp_length_max(1.0);
+        match self.game.projection.filter(|_| !self.game.sprites[sprite].hud) {
+            Some(projection) => (projection.inverse() * on_screen).normalize_or_zero() * on_screen.length(),
+            None => on_screen,
+        }
+    }
+
+    fn approach(&mut self, velocity: Vec2, goal: Vec2, acceleration: Option<&Formula>) -> Vec2 {
+        acceleration.map_or(goal, |rate| velocity.move_towards(goal, narrow(self.value(rate).max(0.0) * self.dt())))
+    }
+
+    /// Its slots hold the clock's readings until which it may still jump and still wants to, and whether it is in a jump.
+    fn platformer(&mut self, me: Entity, plan: &Platformer, slot: u32) -> Vec2 {
+        let ([left, right, jump], mut velocity) = (plan.controls, self.velocity(me));
+        let goal = self.axis(left, right) * narrow(self.value(&plan.speed));
+        velocity.x = self.approach(velocity.with_y(0.0), Vec2::new(goal, 0.0), plan.acceleration.as_ref()).x;
+
+        let (now, button) = (self.now(), self.input.actions[jump as usize]);
+        let [coyote, buffer] = [&plan.coyote, &plan.buffer].map(|seconds| (self.value(seconds) * crate::level::TICK_RATE).round());
+        let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
+        let [mut may, mut wants, mut rising] = [0, 1, 2].map(|index| table.row_slots(row)[(slot + index) as usize]);
+        if table.has(row, flag::GROUNDED) {
+            may = now + coyote.max(0.0);
+        }
+        if button.pressed {
+            wants = now + buffer.max(0.0);
+        }
+        if now <= may && now <= wants {
+            (velocity.y, may, wants, rising) = (-narrow(self.value(&plan.jump)), 0.0, 0.0, 1.0);
+        } else if rising != 0.0 && (velocity.y >= 0.0 || !button.held) {
+            rising = 0.0;
+            velocity.y *= if velocity.y < 0.0 { self.value(&plan.short_hop).clamp(0.0, 1.0) as f32 } else { 1.0 };
+        }
+        for (index, value) in (0..).zip([may, wants, rising]) {
+            *self.world.tables[me.sprite].slot(row, slot + index) = value;
+        }
+        velocity
+    }
+
+    /// Its slots hold where the route begins, and the px walked. Aiming at a point of the route keeps rounding from adding up.
+    fn follow(&mut self, me: Entity, route: &Route, speed: &Formula, slot: u32) -> Vec2 {
+        let (dt, stride) = (self.dt(), f64::from(narrow(self.value(speed))) * self.dt());
+        let (table, row) = (&mut self.world.tables[me.sprite], me.row as usize);
+        let walked = *table.slot(row, slot + 2);
+        let (mut start, found) = (load(table, row, slot), table.position[row] - route.point(walked));
+        if walked == 0.0 || start.distance(found) > PATH_SLACK {
+            start = found;
+            store(table, row, slot, start);
+        }
+        *table.slot(row, slot + 2) = walked + stride;
+        at_rest_if_slow((start + route.point(walked + stride) - table.position[row]) / dt as f32)
+    }
+
+    fn arena(&self, sprite: SpriteId) -> Aabb {
+        if self.game.sprites[sprite].hud { Aabb { min: Vec2::ZERO, max: self.game.size } } else { self.game.arena() }
+    }
+
+    fn wrap(&mut self, sprite: SpriteId, behavior: &Behavior) {
+        let arena = self.arena(sprite);
+        self.focus(Entity { sprite, row: 0 });
+        let strays = |position: &Vec2| (position.cmplt(arena.min) | position.cmpgt(arena.max)).any();
+        let mut next = 0;
+        while let Some(skipped) = self.world.tables[sprite].position[next..].iter().position(strays) {
+            let row = next + skipped;
+            next = row + 1;
+            let me = Entity { sprite, row: row as u32 };
+            self.firing.me = Some(me);
+            if !self.world.is_alive(me) || !self.is_active(behavior) {
+                continue;
+            }
+            let reach = self.reach(me);
+            let table = &mut self.world.tables[sprite];
+            let (position, velocity) = (table.position[row], table.velocity[row]);
+            // The positions at which it is just out of sight.
+            let (low, high) = (arena.min - reach.max, arena.max - reach.min);
+            let leaving = (position.cmplt(low) & velocity.cmple(Vec2::ZERO)) | (position.cmpgt(high) & velocity.cmpge(Vec2::ZERO));
+            if leaving.any() {
+                table.set_position(row, Vec2::select(leaving, low + (position - low).rem_euclid(high - low), position));
+            }
+        }
+    }
+
+    pub fn confine(&mut self) {
+        for (sprite, behavior) in self.behaviors().filter(|(_, behavior)| matches!(behavior.kind, BehaviorKind::Confine)) {
+            let (arena, kind) = (self.arena(sprite), &self.game.sprites[sprite]);
+            // An isometric picture stands upright, so only the point under it can be kept in.
+            let upright = self.game.projection.is_some() && !kind.hud;
+            self.each(sprite, behavior, |run, me, active| {
+                let reach = if upright { Aabb::around(Vec2::ZERO, Vec2::ZERO) } else { run.reach(me) };
+                let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
+                let (position, velocity) = (table.position[row], table.velocity[row]);
+                let inside = if active { position.min(arena.max - reach.max).max(arena.min - reach.min) } else { position };
+                let outwards = ((inside - position) * velocity).cmplt(Vec2::ZERO);
+                let blocked_from_below = !kind.blocked_by.is_empty() && table.has(row, flag::GROUNDED);
+                table.set_flag(row, flag::GROUNDED, blocked_from_below || (outwards.y && velocity.y > 0.0));
+                table.set_position(row, inside);
+                table.set_velocity(row, Vec2::select(outwards, Vec2::ZERO, velocity));
+            });
+        }
+    }
+}
+
+/// Lets what is all but still come to rest, where it costs nothing.
+fn at_rest_if_slow(velocity: Vec2) -> Vec2 {
+    /// A px in a quarter of an hour.
+    const SLOWEST: f32 = 1e-3;
+    if velocity.abs().max_element() < SLOWEST { Vec2::ZERO } else { velocity }
+}
+
+fn load(table: &Table, row: usize, slot: u32) -> Vec2 {
+    let slots = &table.row_slots(row)[slot as usize..];
+    Vec2::new(slots[0] as f32, slots[1] as f32)
+}
+
+fn store(table: &mut Table, row: usize, slot: u32, value: Vec2) {
+    *table.slot(row, slot) = value.x.into();
+    *table.slot(row, slot + 1) = value.y.into();
+}

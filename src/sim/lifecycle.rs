@@ -1,0 +1,201 @@
+//! Creating, destroying and removing entities.
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::read::narrow;
+use super::run::{Consequence, Run, Stopped};
+use super::{Detail, Entity, FIRST_TILE_ID, Handle, Row, flag, physics};
+use crate::level::{CelId, Field, Formula, MAX_ENTITIES, Placement, Prop, SpriteId, TagId};
+use crate::source::Problem;
+
+/// A table is compacted once it has this many dead rows and they are a quarter of it, so each removal costs a few moves.
+const FEWEST_DEAD: usize = 16;
+
+/// The values that a placement gives one entity, sorted by field.
+type Given = SmallVec<[(Field, f64); 12]>;
+
+impl Run<'_> {
+    /// Creates a placement's entities. `origin` is its index in the game's placements, or [`Detail::SPAWNED`].
+    pub fn place(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>, origin: u32) -> Result<(), Stopped> {
+        let count = placement.extra.as_ref().and_then(|extra| extra.count.as_ref());
+        let count = count.map_or(1, |count| self.value(count) as usize);
+        if count > MAX_ENTITIES - self.world.population {
+            return Err(self.stop(placement.span, || {
+                Problem::new(format!("this passes the limit of {MAX_ENTITIES} live entities"))
+                    .help("create fewer, or destroy those that are done with")
+            }));
+        }
+        if count > (FIRST_TILE_ID - self.world.next_id) as usize {
+            return Err(self.stop(placement.span, || {
+                Problem::new(format!("this passes the limit of {FIRST_TILE_ID} entities created in one level"))
+                    .help("`Restart` and `GoTo` begin the count again")
+            }));
+        }
+        self.spend(count.saturating_sub(1))?;
+        for index in 0..count as u32 {
+            self.firing.index = index;
+            let given = self.given(placement, offset);
+            let entity = self.add_row(placement, origin);
+            self.initialise(entity, &given, placement)?;
+            match self.game.sprites[entity.sprite].on_start.is_empty() {
+                true => {}
+                false if self.firing.rule.is_some() => self.cause(Consequence::Started(entity))?,
+                false => self.world.unstarted.push(self.world.handle(self.game, entity)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Works out a placement's values, in which `self` is still the spawner.
+    pub fn given(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>) -> Given {
+        let mut given: Given = placement.numbers.iter().map(|&(prop, number)| (prop.into(), number.into())).collect();
+        for setting in placement.extra.iter().flat_map(|extra| &extra.settings) {
+            given.push((setting.field, self.value(&setting.value)));
+        }
+        given.sort_unstable_by_key(|&(field, _)| field);
+        if self.firing.me.is_some() || offset.is_some() {
+            let at = match given[..] {
+                [(Field::Position(_), x), (_, y), ..] => Some(Vec2::new(narrow(x), narrow(y))),
+                _ => None,
+            };
+            let point = self.point(at, offset).as_dvec2();
+            given.drain(..if at.is_some() { 2 } else { 0 });
+            given.insert_from_slice(0, &[(Prop::X.into(), point.x), (Prop::Y.into(), point.y)]);
+        }
+        given
+    }
+
+    /// `at` or else the position of `self`, plus an offset that follows the flips, scale and rotation of `self`.
+    pub fn point(&mut self, at: Option<Vec2>, offset: Option<&[Formula; 2]>) -> Vec2 {
+        let offset = offset.map_or(Vec2::ZERO, |offset| self.vector(offset));
+        let Some(me) = self.firing.me else { return at.unwrap_or_default() + offset };
+        let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
+        let turned = if offset == Vec2::ZERO { offset } else { table.turned(row, table.angle[row], offset) };
+        at.unwrap_or(table.position[row]) + turned
+    }
+
+    fn add_row(&mut self, placement: &Placement, origin: u32) -> Entity {
+        let (game, world, extra) = (self.game, &mut *self.world, placement.extra.as_deref());
+        let sprite = &game.sprites[placement.sprite];
+        let look = &game.looks[extra.and_then(|extra| extra.look).unwrap_or(sprite.look)];
+        let first_cel = look.first_animation.map(|animation| look.animations[animation as usize].steps[0].0);
+        let name = extra.and_then(|extra| extra.name);
+        let detail = Detail {
+            born: world.now(sprite.hud),
+            parent: self.firing.me.map_or(Handle::NOBODY, |me| world.handle(game, me)),
+            origin,
+            heading: 0.0,
+            animation: look.first_animation.unwrap_or(Detail::STILL),
+            played: 0.0,
+        };
+        let row = world.tables[placement.sprite].push(Row {
+            id: world.next_id,
+            flags: flag::ALIVE,
+            position: Vec2::ZERO,
+            last_position: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            angle: 0.0,
+            last_angle: 0.0,
+            spin: 0.0,
+            scale: Vec2::ONE,
+            cel: first_cel.unwrap_or(CelId(look.frames.start)),
+            color: extra.and_then(|extra| extra.color).unwrap_or(sprite.color),
+            alpha: 1.0,
+            z: 0.0,
+            name: name.unwrap_or(TagId::NONE),
+            detail,
+        });
+        world.named.extend(name.map(|name| ((name, world.next_id), placement.sprite)));
+        world.next_id += 1;
+        world.population += 1;
+        Entity { sprite: placement.sprite, row: row as u32 }
+    }
+
+    /// Applies a placement's values and those of the sprite that they do not override, in order of field.
+    fn initialise(&mut self, entity: Entity, given: &Given, placement: &Placement) -> Result<(), Stopped> {
+        let (spawner, mut rest, mut outcome) = (self.firing, given.iter().peekable(), Ok(()));
+        self.focus(entity);
+        self.firing.rule = spawner.rule;
+        let mut apply = |run: &mut Self, field, value| {
+            if let Err(stopped) = run.set_field(entity, field, value, placement) {
+                outcome = Err(stopped);
+            }
+        };
+        for setting in &self.game.sprites[entity.sprite].settings {
+            while let Some(&(field, value)) = rest.next_if(|(field, _)| *field < setting.field) {
+                apply(self, field, value);
+            }
+            if !given.iter().any(|(field, _)| field.overrides(setting.field)) {
+                let value = self.value(&setting.value);
+                apply(self, setting.field, value);
+            }
+        }
+        rest.for_each(|&(field, value)| apply(self, field, value));
+        let (table, row) = (&mut self.world.tables[entity.sprite], entity.row as usize);
+        (table.last_position[row], table.last_angle[row]) = (table.position[row], table.angle[row]);
+        self.firing = spawner;
+        outcome
+    }
+
+    pub fn set_field(&mut self, entity: Entity, field: Field, value: f64, placement: &Placement) -> Result<(), Stopped> {
+        match field {
+            Field::Var(slot) => *self.world.tables[entity.sprite].slot(entity.row as usize, slot) = value,
+            Field::Position(prop) | Field::Other(prop) => self.set_prop(entity, prop, value, placement.span)?,
+        }
+        Ok(())
+    }
+
+    /// Destroys an entity and queues its `Destroyed` rules. Tiles and the dead are left as they are.
+    pub fn destroy(&mut self, entity: Entity) -> Result<(), Stopped> {
+        match self.kill(entity) && !self.game.sprites[entity.sprite].on_destroyed.is_empty() {
+            true => self.cause(Consequence::Destroyed(entity)),
+            false => Ok(()),
+        }
+    }
+
+    /// Takes an entity out of the game with no rule run, and says whether it was in it.
+    pub fn kill(&mut self, entity: Entity) -> bool {
+        let (table, row) = (&mut self.world.tables[entity.sprite], entity.row as usize);
+        let alive = row < table.rows() && table.is_alive(row);
+        if alive {
+            table.kill(row);
+            self.world.named.remove(&(table.name[row], table.id[row]));
+            self.world.population -= 1;
+            self.work.dying.push(entity);
+        }
+        alive
+    }
+
+    /// Ends the tick for those destroyed in it, and drops the rows of those destroyed earlier where that pays.
+    pub fn remove_destroyed(&mut self) {
+        let mut dying = std::mem::take(&mut self.work.dying);
+        dying.sort_unstable();
+        for group in dying.chunk_by(|a, b| a.sprite == b.sprite) {
+            let sprite = group[0].sprite;
+            let table = &mut self.world.tables[sprite];
+            for row in group.iter().map(|entity| entity.row as usize) {
+                (table.velocity[row], table.spin[row]) = (Vec2::ZERO, 0.0);
+            }
+            table.revisions.motion += 1;
+            // While paused, the contacts still name those who died before the pause.
+            let earlier = table.rows() - table.live - group.len();
+            if self.pace > 0.0 && earlier >= FEWEST_DEAD.max(table.rows() / 4) {
+                self.compact(sprite);
+            } else {
+                group.iter().for_each(|entity| table.set_flag(entity.row as usize, flag::DYING, false));
+            }
+        }
+        dying.clear();
+        self.work.dying = dying;
+    }
+
+    fn compact(&mut self, sprite: SpriteId) {
+        let (table, kept) = (&mut self.world.tables[sprite], &mut self.work.rows);
+        kept.clear();
+        kept.extend((0..table.rows() as u32).filter(|&row| table.has(row as usize, flag::ALIVE | flag::DYING | flag::HELD)));
+        table.keep(kept);
+        table.flags.iter_mut().for_each(|flags| *flags &= !flag::DYING);
+        physics::rows_moved(self.world, &mut self.work.space, sprite, kept);
+    }
+}

@@ -1,0 +1,266 @@
+//! Which rules fire, for whom, and in what order.
+
+use glam::Vec2;
+
+use super::physics::ContactEvent;
+use super::run::{CLOCK_SLACK, Consequence, Firing, Run, ticks};
+use super::{Entity, Handle, Probe, flag};
+use crate::level::{Event, Formula, Phase, RuleId};
+
+impl Run<'_> {
+    /// Runs a rule for the present firing, if its `when` and `cooldown` allow.
+    #[inline]
+    fn fire(&mut self, id: RuleId) {
+        let rule = &self.game.rules[id];
+        if rule.cooldown.as_ref().is_some_and(|&(_, slot)| self.now() + CLOCK_SLACK < *self.memory(slot))
+            || rule.when.as_ref().is_some_and(|when| self.value(when) == 0.0)
+        {
+            return;
+        }
+        if let Some((seconds, slot)) = &rule.cooldown {
+            *self.memory(*slot) = self.now() + ticks(self.value(seconds));
+        }
+        // A limit has been reported where it was met, and ends this firing alone.
+        _ = self.perform(id, 0);
+    }
+
+    fn prepare(&mut self, id: RuleId, me: Option<Entity>) {
+        self.firing = Firing { me, rule: Some(id), realtime: self.game.rules[id].realtime, ..Firing::default() };
+    }
+
+    /// A slot of `self`, or of the level.
+    #[inline]
+    fn memory(&mut self, slot: u32) -> &mut f64 {
+        match self.firing.me {
+            Some(me) => self.world.tables[me.sprite].slot(me.row as usize, slot),
+            None => &mut self.world.slots[slot as usize],
+        }
+    }
+
+    /// Calls `work` for the level, or for each live entity of the rule's sprite whose id is below `end`.
+    #[inline]
+    fn for_owners(&mut self, id: RuleId, end: u32, mut work: impl FnMut(&mut Self)) {
+        self.prepare(id, None);
+        let Some(sprite) = self.game.rules[id].owner else { return work(self) };
+        let table = &self.world.tables[sprite];
+        let rows = table.rows() - table.id.iter().rev().take_while(|&&id| id >= end).count();
+        for row in table.oldest..rows {
+            if self.world.tables[sprite].is_alive(row) {
+                self.firing.me = Some(Entity { sprite, row: row as u32 });
+                work(self);
+            }
+        }
+    }
+
+    /// Fires a rule for each of its owners that is `due`, and lets the consequences of each firing run before the next.
+    #[inline]
+    fn fire_where(&mut self, id: RuleId, mut due: impl FnMut(&mut Self) -> bool) {
+        self.for_owners(id, self.first_new_id, |run| {
+            if due(run) {
+                run.fire(id);
+                run.drain();
+            }
+        });
+    }
+
+    /// Runs the signals, `Start`s and `Destroyed`s that are waiting, and those that they cause.
+    #[inline]
+    pub fn drain(&mut self) {
+        if !self.work.queue.is_empty() {
+            self.drain_queue();
+        }
+    }
+
+    fn drain_queue(&mut self) {
+        let (game, firing) = (self.game, self.firing);
+        while let Some((consequence, chain)) = self.work.queue.pop_front().filter(|_| !self.is_spent()) {
+            self.chain = chain;
+            match consequence {
+                Consequence::Started(me) => self.fire_each(&game.sprites[me.sprite].on_start, me),
+                Consequence::Destroyed(me) => game.sprites[me.sprite].on_destroyed.iter().for_each(|&id| {
+                    self.prepare(id, Some(me));
+                    self.fire(id);
+                }),
+                Consequence::Signal(signal) => game.signals[signal as usize].listeners.iter().for_each(|&id| {
+                    // Hearing it costs time even where `when` says no.
+                    self.for_owners(id, self.world.next_id, |run| _ = run.spend(1).map(|()| run.fire(id)));
+                }),
+            }
+        }
+        self.work.queue.clear();
+        (self.chain, self.firing) = (0, firing);
+    }
+
+    /// Fires rules for an entity for as long as it lives.
+    fn fire_each(&mut self, rules: &[RuleId], me: Entity) {
+        for &id in rules {
+            if self.world.is_alive(me) {
+                self.prepare(id, Some(me));
+                self.fire(id);
+            }
+        }
+    }
+
+    /// Fires each sprite's `rules`, rule by rule, for those of its `entities` that are listed. These must be sorted.
+    fn fire_listed(&mut self, entities: &[Entity], rules: impl Fn(&crate::level::Sprite) -> &[RuleId]) {
+        for group in entities.chunk_by(|a, b| a.sprite == b.sprite) {
+            for &id in rules(&self.game.sprites[group[0].sprite]) {
+                for &me in group {
+                    self.fire_each(&[id], me);
+                    self.drain();
+                }
+            }
+        }
+    }
+
+    /// The `Start` rules of the level and of what was placed.
+    pub fn start_rules(&mut self) {
+        if self.world.tick == 1 {
+            self.game.schedule.start.iter().for_each(|&id| self.fire_where(id, |_| true));
+        }
+        let unstarted = std::mem::take(&mut self.world.unstarted);
+        let mut entities: Vec<_> = unstarted.into_iter().filter_map(|handle| self.world.find(self.game, handle)).collect();
+        entities.sort_unstable();
+        self.fire_listed(&entities, |sprite| &sprite.on_start);
+    }
+
+    /// Runs the rules of one of the schedule's lists.
+    pub fn scheduled_rules(&mut self, rules: &[RuleId], probe: &mut dyn Probe) {
+        let action = |run: &Self, index: u32| run.input.actions[index as usize];
+        for &id in rules {
+            let rule = &self.game.rules[id];
+            match &rule.event {
+                _ if self.step(rule.realtime) == 0.0 => continue,
+                Event::Pressed(index) if !action(self, *index).pressed => continue,
+                Event::Held(index) if !action(self, *index).held => continue,
+                Event::Released(index) if !action(self, *index).released => continue,
+                Event::Timer { seconds, repeat, slot } => {
+                    self.for_owners(id, self.first_new_id, |run| run.timer(id, seconds, *repeat, *slot));
+                }
+                Event::Outside { margin, slot } => self.fire_where(id, |run| {
+                    let outside = run.is_outside(margin);
+                    run.turns_true(*slot, outside)
+                }),
+                Event::Becomes { condition, slot } => self.fire_where(id, |run| {
+                    let holds = run.value(condition) != 0.0;
+                    run.turns_true(*slot, holds)
+                }),
+                _ => self.fire_where(id, |_| true),
+            }
+            probe.rule_done(id);
+        }
+    }
+
+    #[inline]
+    fn turns_true(&mut self, slot: u32, now: bool) -> bool {
+        std::mem::replace(self.memory(slot), now.into()) == 0.0 && now
+    }
+
+    #[inline]
+    fn timer(&mut self, id: RuleId, seconds: &Formula, repeat: bool, slot: u32) {
+        let (now, me) = (self.now() + CLOCK_SLACK, self.firing.me);
+        if *self.memory(slot) == 0.0 {
+            let born = me.map_or(0.0, |me| self.world.tables[me.sprite].detail[me.row as usize].born);
+            let (period, last_tick) = (ticks(self.value(seconds)), self.now() - self.step(self.firing.realtime));
+            // A timer that a reload added late keeps the beat, and does not make up for what it missed.
+            let missed = ((last_tick - born) / period).floor().max(0.0);
+            *self.memory(slot) = if missed > 0.0 && !repeat { f64::MAX } else { born + period * (missed + 1.0) };
+        }
+        while *self.memory(slot) <= now && me.is_none_or(|me| self.world.is_alive(me)) {
+            self.fire(id);
+            self.drain();
+            *self.memory(slot) = if repeat { *self.memory(slot) + ticks(self.value(seconds)) } else { f64::MAX };
+        }
+    }
+
+    #[inline]
+    fn is_outside(&mut self, margin: &Formula) -> bool {
+        let Some(me) = self.firing.me else { return false };
+        let (pixel, zoom) = self.in_view(me);
+        let margin = self.value(margin) as f32 * zoom;
+        let beyond = |min: Vec2, max: Vec2| (max.cmplt(Vec2::splat(-margin)) | min.cmpgt(self.game.size + margin)).any();
+        // Most entities have their position within both the view and their own picture.
+        let extent = self.game.cels[self.world.tables[me.sprite].cel[me.row as usize]].extent;
+        if !beyond(pixel, pixel) && (extent.min * extent.max).max_element() <= 0.0 {
+            return false;
+        }
+        let reach = self.reach(me);
+        beyond(pixel + reach.min * zoom, pixel + reach.max * zoom)
+    }
+
+    pub fn animation_rules(&mut self) {
+        let ended = std::mem::take(&mut self.work.ended);
+        self.fire_listed(&ended, |sprite| &sprite.on_animation_end);
+        self.work.ended = ended;
+    }
+
+    pub fn contact_rules(&mut self, probe: &mut dyn Probe) {
+        let (events, unentered) = (std::mem::take(&mut self.work.events), std::mem::take(&mut self.world.unentered));
+        for event in &events {
+            let [a, b] = event.pair;
+            let alive = [self.world.is_alive(a), self.world.is_alive(b)];
+            let ids = |run: &Self| event.pair.map(|side| run.world.id(run.game, side));
+            match event.phase {
+                Phase::Exit if !unentered.is_empty() && unentered.binary_search(&ids(self)).is_ok() => continue,
+                Phase::Enter if alive != [true; 2] => self.world.unentered.push(ids(self)),
+                Phase::Touching if alive != [true; 2] => {}
+                _ => {
+                    // Sprites go in order of declaration, and within one sprite the lower id is first.
+                    let first = usize::from(b.sprite < a.sprite);
+                    for side in [first, 1 - first].into_iter().filter(|&side| alive[side]) {
+                        self.contact_side(event, side, probe);
+                    }
+                    self.drain();
+                }
+            }
+        }
+        self.world.unentered.sort_unstable();
+        self.work.events = events;
+    }
+
+    #[inline]
+    fn contact_side(&mut self, event: &ContactEvent, side: usize, probe: &mut dyn Probe) {
+        let (game, me, other) = (self.game, event.pair[side], event.pair[1 - side]);
+        for &id in &game.sprites[me.sprite].on_contact {
+            let rule = &game.rules[id];
+            let Event::Contact(phase, tag) = rule.event else { continue };
+            let in_phase = phase == event.phase || (phase, event.phase) == (Phase::Touching, Phase::Enter);
+            if in_phase && (game.sprites[other.sprite].tags.contains(&tag) || self.world.name(other) == tag) {
+                let normal = if side == 0 { event.normal } else { Vec2::ZERO - event.normal };
+                self.prepare(id, Some(me));
+                (self.firing.other, self.firing.point, self.firing.normal) = (Some(other), event.point, normal);
+                self.fire(id);
+                probe.rule_done(id);
+            }
+        }
+    }
+
+    /// Lets the firings whose `Wait` is over go on, in the order that they began to wait.
+    pub fn resume_waits(&mut self) {
+        let (game, world) = (self.game, &mut *self.world);
+        let clocks = [world.now(false), world.now(true)];
+        let over = |wait: &mut super::Wait| wait.due <= clocks[usize::from(game.rules[wait.rule].realtime)] + CLOCK_SLACK;
+        let mut due = std::mem::take(&mut self.work.due);
+        due.extend(world.waits.extract_if(.., over));
+        let mut ghosts = Vec::new();
+        for wait in due.drain(..) {
+            let haunting = matches!(game.rules[wait.rule].event, Event::Destroyed);
+            let me = self.world.find(game, wait.me).filter(|&me| haunting || self.world.is_alive(me));
+            if me.is_some() || wait.me == Handle::NOBODY {
+                ghosts.extend(me.filter(|_| haunting).map(|me| (wait.me, me)));
+                self.prepare(wait.rule, me);
+                let other = self.world.find(game, wait.other);
+                (self.firing.other, self.firing.point, self.firing.normal) = (other, wait.point, wait.normal);
+                _ = self.perform(wait.rule, wait.resume);
+                self.drain();
+            }
+        }
+        self.work.due = due;
+        if !ghosts.is_empty() {
+            let waiting: rustc_hash::FxHashSet<_> = self.world.waits.iter().map(|wait| wait.me).collect();
+            for (handle, me) in ghosts {
+                self.world.tables[me.sprite].set_flag(me.row as usize, flag::HELD, waiting.contains(&handle));
+            }
+        }
+    }
+}
