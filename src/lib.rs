@@ -1,5 +1,20 @@
 //! Duszek is a 2D game runtime in which a whole game is RON text, pictures and sounds.
+//!
+//! Most people only need the `duszek` command. As a library it offers [`collision`], which stands alone, and a way to
+//! load and play levels without a window:
+//!
+//! ```
+//! use duszek::{InputEvent, Playthrough, Project, assets::Library, source::Files};
+//!
+//! let loaded = Project::load(&Files::disk(), &Library::default(), "levels/asteroids.ron".as_ref());
+//! let mut play = Playthrough::new(loaded.project.expect("the level has no errors"), 0, &[]);
+//! let start = play.evaluate("ship.y")?;
+//! play.tick(&[InputEvent::Press("down".into())]);
+//! assert!(play.evaluate("ship.y")? > start);
+//! # Ok::<(), duszek::source::Problem>(())
+//! ```
 
+// In the order of their layers: each imports only those above it.
 pub mod collision;
 
 pub mod source;
@@ -15,3 +30,9 @@ mod sim;
 mod playthrough;
 
 pub mod render;
+
+pub mod cli;
+
+pub use level::{InputEvent, Loaded, Project, Script};
+pub use playthrough::{Playthrough, Replay, Verdict, View};
+pub use sim::Effect;

@@ -1,3 +1,5 @@
 //! The `duszek` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    duszek::cli::main()
+}

@@ -38,7 +38,8 @@ struct Role {
 
 /// Groups the sprites that play the same role, so that a thousand kinds of enemy make one layer and not a million pairs.
 pub(super) fn layers(game: &mut Game) {
-    let mut roles: Vec<_> = game.sprite_ids().map(|sprite| Role { wants: wants(game, sprite), ..Role::default() }).collect();
+    let mut roles: Vec<_> =
+        game.sprite_ids().map(|sprite| Role { wants: wants(game, sprite), ..Role::default() }).collect();
     let mut wanted: Vec<TagId> = roles.iter().flat_map(|role| role.wants.keys().copied()).collect();
     wanted.sort_unstable();
     wanted.dedup();

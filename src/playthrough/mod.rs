@@ -109,7 +109,12 @@ impl Playthrough {
         progress.input.bind(game);
         let kept = |index: usize| match departure {
             Departure::Restart => Some(progress.entry_vars[index]),
-            _ => old.names.vars.get(&game.vars[index].name).filter(|_| game.vars[index].keep).map(|var| world.vars[var as usize]),
+            _ => old
+                .names
+                .vars
+                .get(&game.vars[index].name)
+                .filter(|_| game.vars[index].keep)
+                .map(|var| world.vars[var as usize]),
         };
         let carried = |index| progress.saved_value(game, index).or_else(|| kept(index));
         // Random numbers run on, so that a second attempt differs from the first.

@@ -41,7 +41,8 @@ impl Replay {
         if checks[index].1 == play.hash() {
             return Ok(());
         }
-        let agreed = index.checked_sub(1).map_or(String::new(), |last| format!("; it still fitted at tick {}", checks[last].0));
+        let agreed =
+            index.checked_sub(1).map_or(String::new(), |last| format!("; it still fitted at tick {}", checks[last].0));
         self.script.checks.clear();
         Err(Problem::new(format!("the recording departs from the level at tick {tick}{agreed}"))
             .help("the level has changed since it was recorded; record it again"))

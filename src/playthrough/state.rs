@@ -39,7 +39,11 @@ struct Number<T>(T);
 impl<T: Copy + Into<f64> + Serialize> Serialize for Number<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let whole = self.0.into() as i64;
-        if whole as f64 == self.0.into() && whole != i64::MAX { whole.serialize(serializer) } else { self.0.serialize(serializer) }
+        if whole as f64 == self.0.into() && whole != i64::MAX {
+            whole.serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
     }
 }
 
@@ -57,7 +61,9 @@ struct Entities<'a>(&'a Game, &'a World);
 impl Serialize for Entities<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(game, world) = self;
-        let rows = |sprite| world.tables[sprite].live_rows().map(move |row| (world.tables[sprite].id[row], sprite, row));
+        let rows = |sprite: crate::level::SpriteId| {
+            world.tables[sprite].live_rows().map(move |row| (world.tables[sprite].id[row], sprite, row))
+        };
         let mut entities: Vec<_> = game.sprite_ids().flat_map(rows).collect();
         entities.sort();
         serializer.collect_seq(entities.into_iter().map(|(id, sprite, row)| {
@@ -91,8 +97,14 @@ impl Playthrough {
         for table in &world.tables {
             for row in table.live_rows() {
                 let vectors = [table.position[row], table.velocity[row], table.scale[row]];
-                let numbers = [table.angle[row], table.spin[row], table.alpha[row], table.z[row], table.detail[row].played];
-                let words = [table.id[row], table.flags[row].into(), game.cels[table.cel[row]].frame, u32::from_le_bytes(table.color[row])];
+                let numbers =
+                    [table.angle[row], table.spin[row], table.alpha[row], table.z[row], table.detail[row].played];
+                let words = [
+                    table.id[row],
+                    table.flags[row].into(),
+                    game.cels[table.cel[row]].frame,
+                    u32::from_le_bytes(table.color[row]),
+                ];
                 hasher.update(bytemuck::bytes_of(&vectors));
                 hasher.update(bytemuck::bytes_of(&numbers));
                 hasher.update(bytemuck::bytes_of(&words));
@@ -129,7 +141,11 @@ impl Playthrough {
 
 /// Whether a rule or a `blocked_by` of `me` names `other`. Pairs are found sprite by sprite, which a placement's name is finer than.
 fn watches(game: &Game, world: &World, me: Entity, other: Entity) -> bool {
-    let (sprite, names_other) = (&game.sprites[me.sprite], |tag: TagId| game.has_tag(other.sprite, world.name(other), tag));
+    let (sprite, names_other) =
+        (&game.sprites[me.sprite], |tag: TagId| game.has_tag(other.sprite, world.name(other), tag));
     sprite.blocked_by.iter().any(|&(tag, _)| names_other(tag))
-        || sprite.on_contact.iter().any(|&rule| matches!(game.rules[rule].event, Event::Contact(_, tag) if names_other(tag)))
+        || sprite
+            .on_contact
+            .iter()
+            .any(|&rule| matches!(game.rules[rule].event, Event::Contact(_, tag) if names_other(tag)))
 }

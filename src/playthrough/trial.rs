@@ -40,7 +40,8 @@ impl Project {
             verdict.hear(play.tick(events));
         }
         if verdict.failures.is_empty() {
-            let failed = test.expect.iter().filter_map(|(text, span)| Some(sources.error(*span, play.judge(text).err()?)));
+            let failed =
+                test.expect.iter().filter_map(|(text, span)| Some(sources.error(*span, play.judge(text).err()?)));
             verdict.failures = failed.collect();
         }
         verdict
@@ -78,7 +79,8 @@ impl Playthrough {
         if Some(value(&whole)).is_some_and(|outcome| outcome != 0.0 && outcome.is_finite()) {
             return Ok(());
         }
-        let mut values: Vec<_> = parts.iter().map(|(range, part)| format!("{} = {}", &text[range.clone()], value(part))).collect();
+        let mut values: Vec<_> =
+            parts.iter().map(|(range, part)| format!("{} = {}", &text[range.clone()], value(part))).collect();
         values.dedup();
         let problem = Problem::new(format!("this is false after {tick} ticks"));
         Err(if values.is_empty() { problem } else { problem.help(values.join(", ")) })

@@ -59,7 +59,8 @@ impl<'a> Run<'a> {
             (Action::Animate(key), Some(me)) => self.animate(me, *key),
             (Action::Tint(color), Some(me)) => {
                 let table = &mut self.world.tables[me.sprite];
-                table.revisions.look += u64::from(std::mem::replace(&mut table.color[me.row as usize], *color) != *color);
+                table.revisions.look +=
+                    u64::from(std::mem::replace(&mut table.color[me.row as usize], *color) != *color);
             }
             (Action::Tween(plan), _) => self.begin_tween(plan, rule),
             (Action::Signal(signal), _) => self.cause(Consequence::Signal(*signal))?,
@@ -142,7 +143,8 @@ impl<'a> Run<'a> {
         if let (Event::Destroyed, Some(me)) = (&self.game.rules[rule].event, firing.me) {
             self.world.tables[me.sprite].set_flag(me.row as usize, flag::HELD, true);
         }
-        let [me, other] = [firing.me, firing.other].map(|it| it.map_or(Handle::NOBODY, |it| self.world.handle(self.game, it)));
+        let [me, other] =
+            [firing.me, firing.other].map(|it| it.map_or(Handle::NOBODY, |it| self.world.handle(self.game, it)));
         self.world.waits.push(Wait { due, rule, resume, me, other, point: firing.point, normal: firing.normal });
         Ok(())
     }

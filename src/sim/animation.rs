@@ -12,19 +12,23 @@ impl Run<'_> {
         let game = self.game;
         self.work.ended.clear();
         for &sprite in &game.schedule.animated {
-            let (step, heard) = (self.step(game.sprites[sprite].hud), !game.sprites[sprite].on_animation_end.is_empty());
+            let (step, heard) =
+                (self.step(game.sprites[sprite].hud), !game.sprites[sprite].on_animation_end.is_empty());
             let table = &mut self.world.tables[sprite];
             for row in table.oldest..table.rows() {
                 let animations = &game.looks[game.cels[table.cel[row]].look].animations;
                 let playing = animations.get(table.detail[row].animation as usize).filter(|_| table.is_alive(row));
-                let Some((animation, &(last, length))) = playing.and_then(|it| Some((it, it.steps.last()?))) else { continue };
+                let Some((animation, &(last, length))) = playing.and_then(|it| Some((it, it.steps.last()?))) else {
+                    continue;
+                };
                 let before = f64::from(table.detail[row].played);
                 let mut played = before + step;
                 if played + STEP_SLACK >= length {
                     if heard && (animation.repeat || before + STEP_SLACK < length) {
                         self.work.ended.push(Entity { sprite, row: row as u32 });
                     }
-                    played = if animation.repeat { (played - length).max(0.0) % length.max(STEP_SLACK) } else { length };
+                    played =
+                        if animation.repeat { (played - length).max(0.0) % length.max(STEP_SLACK) } else { length };
                 }
                 table.detail[row].played = played as f32;
                 let shown = animation.steps.partition_point(|&(_, end)| end <= played + STEP_SLACK);

@@ -46,7 +46,10 @@ impl Run<'_> {
                 links[index].done = true;
                 chain.push(index);
                 // A parent is older than its child, so it is in place already.
-                let younger = links[index].holder.map(|holder| self.world.id(self.game, holder)).filter(|&id| id > links[first].id);
+                let younger = links[index]
+                    .holder
+                    .map(|holder| self.world.id(self.game, holder))
+                    .filter(|&id| id > links[first].id);
                 next = younger.and_then(|id| links.binary_search_by_key(&id, |link| link.id).ok());
             }
             chain.drain(..).rev().for_each(|index| self.hold(links[index]));
@@ -62,9 +65,12 @@ impl Run<'_> {
             return;
         };
         let (table, row) = (&self.world.tables[holder.sprite], holder.row as usize);
-        let (angles, flips) = ([table.last_angle[row], table.angle[row]], table.flags[row] & (flag::FLIP_X | flag::FLIP_Y));
-        let [before, now] = [(table.last_position[row], angles[0]), (table.position[row], angles[1])]
-            .map(|(at, angle)| (at + table.turned(row, angle, offset)).clamp(Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)));
+        let (angles, flips) =
+            ([table.last_angle[row], table.angle[row]], table.flags[row] & (flag::FLIP_X | flag::FLIP_Y));
+        let [before, now] =
+            [(table.last_position[row], angles[0]), (table.position[row], angles[1])].map(|(at, angle)| {
+                (at + table.turned(row, angle, offset)).clamp(Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE))
+            });
 
         let (table, row) = (&mut self.world.tables[me.sprite], me.row as usize);
         if table.set_position(row, now) {

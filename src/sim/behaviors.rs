@@ -54,7 +54,9 @@ impl<'a> Run<'a> {
                     });
                 }
                 BehaviorKind::Platformer(plan) => {
-                    self.steer(sprite, behavior, BVec2::new(true, false), |run, me| run.platformer(me, plan, slot + OWN));
+                    self.steer(sprite, behavior, BVec2::new(true, false), |run, me| {
+                        run.platformer(me, plan, slot + OWN)
+                    });
                 }
                 BehaviorKind::Path { route, speed } => {
                     self.steer(sprite, behavior, BVec2::TRUE, |run, me| run.follow(me, route, speed, slot + OWN));
@@ -91,7 +93,13 @@ impl<'a> Run<'a> {
     }
 
     /// Gives each entity a velocity. Once the conditions fail, what is left of that along `axes` is taken back.
-    fn steer(&mut self, sprite: SpriteId, behavior: &Behavior, axes: BVec2, mut drive: impl FnMut(&mut Self, Entity) -> Vec2) {
+    fn steer(
+        &mut self,
+        sprite: SpriteId,
+        behavior: &Behavior,
+        axes: BVec2,
+        mut drive: impl FnMut(&mut Self, Entity) -> Vec2,
+    ) {
         self.each(sprite, behavior, |run, me, active| {
             let driven = active.then(|| drive(run, me));
             let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
@@ -124,7 +132,8 @@ impl<'a> Run<'a> {
         velocity.x = self.approach(velocity.with_y(0.0), Vec2::new(goal, 0.0), plan.acceleration.as_ref()).x;
 
         let (now, button) = (self.now(), self.input.actions[jump as usize]);
-        let [coyote, buffer] = [&plan.coyote, &plan.buffer].map(|seconds| (self.value(seconds) * crate::level::TICK_RATE).round());
+        let [coyote, buffer] =
+            [&plan.coyote, &plan.buffer].map(|seconds| (self.value(seconds) * crate::level::TICK_RATE).round());
         let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
         let [mut may, mut wants, mut rising] = [0, 1, 2].map(|index| table.row_slots(row)[(slot + index) as usize]);
         if table.has(row, flag::GROUNDED) {
@@ -181,7 +190,8 @@ impl<'a> Run<'a> {
             let (position, velocity) = (table.position[row], table.velocity[row]);
             // The positions at which it is just out of sight.
             let (low, high) = (arena.min - reach.max, arena.max - reach.min);
-            let leaving = (position.cmplt(low) & velocity.cmple(Vec2::ZERO)) | (position.cmpgt(high) & velocity.cmpge(Vec2::ZERO));
+            let leaving = (position.cmplt(low) & velocity.cmple(Vec2::ZERO))
+                | (position.cmpgt(high) & velocity.cmpge(Vec2::ZERO));
             if leaving.any() {
                 table.set_position(row, Vec2::select(leaving, low + (position - low).rem_euclid(high - low), position));
             }
@@ -189,7 +199,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn confine(&mut self) {
-        for (sprite, behavior) in self.behaviors().filter(|(_, behavior)| matches!(behavior.kind, BehaviorKind::Confine)) {
+        for (sprite, behavior) in
+            self.behaviors().filter(|(_, behavior)| matches!(behavior.kind, BehaviorKind::Confine))
+        {
             let (arena, kind) = (self.arena(sprite), &self.game.sprites[sprite]);
             // An isometric picture stands upright, so only the point under it can be kept in.
             let upright = self.game.projection.is_some() && !kind.hud;
@@ -197,7 +209,8 @@ impl<'a> Run<'a> {
                 let reach = if upright { Aabb::around(Vec2::ZERO, Vec2::ZERO) } else { run.reach(me) };
                 let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
                 let (position, velocity) = (table.position[row], table.velocity[row]);
-                let inside = if active { position.min(arena.max - reach.max).max(arena.min - reach.min) } else { position };
+                let inside =
+                    if active { position.min(arena.max - reach.max).max(arena.min - reach.min) } else { position };
                 let outwards = ((inside - position) * velocity).cmplt(Vec2::ZERO);
                 let blocked_from_below = !kind.blocked_by.is_empty() && table.has(row, flag::GROUNDED);
                 table.set_flag(row, flag::GROUNDED, blocked_from_below || (outwards.y && velocity.y > 0.0));

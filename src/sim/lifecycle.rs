@@ -138,7 +138,13 @@ impl Run<'_> {
         outcome
     }
 
-    pub fn set_field(&mut self, entity: Entity, field: Field, value: f64, placement: &Placement) -> Result<(), Stopped> {
+    pub fn set_field(
+        &mut self,
+        entity: Entity,
+        field: Field,
+        value: f64,
+        placement: &Placement,
+    ) -> Result<(), Stopped> {
         match field {
             Field::Var(slot) => *self.world.tables[entity.sprite].slot(entity.row as usize, slot) = value,
             Field::Position(prop) | Field::Other(prop) => self.set_prop(entity, prop, value, placement.span)?,
@@ -193,7 +199,9 @@ impl Run<'_> {
     fn compact(&mut self, sprite: SpriteId) {
         let (table, kept) = (&mut self.world.tables[sprite], &mut self.work.rows);
         kept.clear();
-        kept.extend((0..table.rows() as u32).filter(|&row| table.has(row as usize, flag::ALIVE | flag::DYING | flag::HELD)));
+        kept.extend(
+            (0..table.rows() as u32).filter(|&row| table.has(row as usize, flag::ALIVE | flag::DYING | flag::HELD)),
+        );
         table.keep(kept);
         table.flags.iter_mut().for_each(|flags| *flags &= !flag::DYING);
         physics::rows_moved(self.world, &mut self.work.space, sprite, kept);

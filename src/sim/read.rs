@@ -185,7 +185,8 @@ impl Run<'_> {
         let on_screen = (self.input.mouse - pixel) / zoom;
         match &self.game.cels[table.cel[me.row as usize]].collider {
             Some(shape) => {
-                let on_ground = self.game.projection.filter(|_| !sprite.hud).map_or(on_screen, |to| to.inverse() * on_screen);
+                let on_ground =
+                    self.game.projection.filter(|_| !sprite.hud).map_or(on_screen, |to| to.inverse() * on_screen);
                 shape.at(&Transform { position: Vec2::ZERO, ..placed }).contains(on_ground)
             }
             None => {
@@ -219,7 +220,8 @@ impl Run<'_> {
     pub fn reach(&mut self, entity: Entity) -> Aabb {
         let extent = self.extent(entity);
         let (table, row) = (&self.world.tables[entity.sprite], entity.row as usize);
-        let (placed, cel) = (Transform { position: Vec2::ZERO, ..table.transform(row) }, &self.game.cels[table.cel[row]]);
+        let (placed, cel) =
+            (Transform { position: Vec2::ZERO, ..table.transform(row) }, &self.game.cels[table.cel[row]]);
         if let (Art::Collider, Some(shape)) = (&cel.art, &cel.collider) {
             return shape.bounds(&placed);
         }

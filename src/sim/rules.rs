@@ -119,7 +119,8 @@ impl Run<'_> {
             self.game.schedule.start.iter().for_each(|&id| self.fire_where(id, |_| true));
         }
         let unstarted = std::mem::take(&mut self.world.unstarted);
-        let mut entities: Vec<_> = unstarted.into_iter().filter_map(|handle| self.world.find(self.game, handle)).collect();
+        let mut entities: Vec<_> =
+            unstarted.into_iter().filter_map(|handle| self.world.find(self.game, handle)).collect();
         entities.sort_unstable();
         self.fire_listed(&entities, |sprite| &sprite.on_start);
     }
@@ -178,7 +179,8 @@ impl Run<'_> {
         let Some(me) = self.firing.me else { return false };
         let (pixel, zoom) = self.in_view(me);
         let margin = self.value(margin) as f32 * zoom;
-        let beyond = |min: Vec2, max: Vec2| (max.cmplt(Vec2::splat(-margin)) | min.cmpgt(self.game.size + margin)).any();
+        let beyond =
+            |min: Vec2, max: Vec2| (max.cmplt(Vec2::splat(-margin)) | min.cmpgt(self.game.size + margin)).any();
         // Most entities have their position within both the view and their own picture.
         let extent = self.game.cels[self.world.tables[me.sprite].cel[me.row as usize]].extent;
         if !beyond(pixel, pixel) && (extent.min * extent.max).max_element() <= 0.0 {
@@ -239,7 +241,8 @@ impl Run<'_> {
     pub fn resume_waits(&mut self) {
         let (game, world) = (self.game, &mut *self.world);
         let clocks = [world.now(false), world.now(true)];
-        let over = |wait: &mut super::Wait| wait.due <= clocks[usize::from(game.rules[wait.rule].realtime)] + CLOCK_SLACK;
+        let over =
+            |wait: &mut super::Wait| wait.due <= clocks[usize::from(game.rules[wait.rule].realtime)] + CLOCK_SLACK;
         let mut due = std::mem::take(&mut self.work.due);
         due.extend(world.waits.extract_if(.., over));
         let mut ghosts = Vec::new();

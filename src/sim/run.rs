@@ -101,7 +101,13 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(game: &'a Game, world: &'a mut World, work: &'a mut Work, input: &'a Input, effects: &'a mut Vec<Effect>) -> Self {
+    pub fn new(
+        game: &'a Game,
+        world: &'a mut World,
+        work: &'a mut Work,
+        input: &'a Input,
+        effects: &'a mut Vec<Effect>,
+    ) -> Self {
         Self {
             pace: world.time_scale,
             first_new_id: world.next_id,

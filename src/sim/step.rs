@@ -76,7 +76,8 @@ impl Sim {
         for (index, var) in game.vars.iter().enumerate() {
             run.world.vars[index] = carried(index).unwrap_or_else(|| run.value(&var.initial));
         }
-        let mut placements = game.placements.iter().zip(0..).chain(extra.iter().zip(std::iter::repeat(Detail::SPAWNED)));
+        let mut placements =
+            game.placements.iter().zip(0..).chain(extra.iter().zip(std::iter::repeat(Detail::SPAWNED)));
         _ = placements.try_for_each(|(placement, origin)| run.place(placement, None, origin));
         run.attach();
         camera::follow(&game, run.world, true);
@@ -167,10 +168,11 @@ impl Run<'_> {
         let sprite = &self.game.sprites[sprite];
         self.firing = Firing::default();
         self.stop(sprite.span, || match breach {
-            Breach::Strayed(_) => {
-                Problem::new(format!("a `{}` moved beyond the limit of {MAX_COORDINATE} px from the origin", sprite.name))
-                    .help("destroy what leaves for good: `(on: Outside(100), do: [Destroy(Self)])`")
-            }
+            Breach::Strayed(_) => Problem::new(format!(
+                "a `{}` moved beyond the limit of {MAX_COORDINATE} px from the origin",
+                sprite.name
+            ))
+            .help("destroy what leaves for good: `(on: Outside(100), do: [Destroy(Self)])`"),
             Breach::Crowded(_) => {
                 Problem::new(format!("`{}` passes the limit of {MAX_CONTACTS} contacts in a tick", sprite.name))
                     .help("spread these entities out, or have fewer")

@@ -23,7 +23,9 @@ impl Run<'_> {
         let realtime = self.firing.realtime || plan.target == Target::TimeScale;
         let start = self.world.now(realtime);
         if self.set(plan.target, from, plan.to.span).is_ok() {
-            self.world.tweens.insert(key, Tween { from, to, start, end: start + length, realtime, ease: plan.ease, rule });
+            self.world
+                .tweens
+                .insert(key, Tween { from, to, start, end: start + length, realtime, ease: plan.ease, rule });
         }
     }
 
@@ -42,7 +44,8 @@ impl Run<'_> {
             }
             self.firing = Firing { me, rule: Some(tween.rule), realtime: tween.realtime, ..Firing::default() };
             let over = self.now() + CLOCK_SLACK >= tween.end;
-            let share = if over { 1.0 } else { ease(tween.ease, (self.now() - tween.start) / (tween.end - tween.start)) };
+            let share =
+                if over { 1.0 } else { ease(tween.ease, (self.now() - tween.start) / (tween.end - tween.start)) };
             let value = (tween.from * (1.0 - share) + tween.to * share).clamp(f64::MIN, f64::MAX);
             self.set(target, value, self.game.rules[tween.rule].span).is_ok() && !over
         });

@@ -86,7 +86,11 @@ impl World {
             rng,
             vars: vec![0.0; game.vars.len()],
             slots: vec![0.0; game.slots.len()],
-            tables: game.sprites.iter().map(|sprite| Table { stride: sprite.slots.len(), ..Table::default() }).collect(),
+            tables: game
+                .sprites
+                .iter()
+                .map(|sprite| Table { stride: sprite.slots.len(), ..Table::default() })
+                .collect(),
             next_id: 0,
             population: 0,
             named: BTreeMap::new(),

@@ -35,7 +35,8 @@ impl Run<'_> {
                 *self.world.tables[entity.sprite].slot(entity.row as usize, slot) = value;
             }
             (Some((_, Target::CameraX | Target::CameraY)), camera) => {
-                camera.centre[usize::from(target == Target::CameraY)] = narrow(value).clamp(-MAX_COORDINATE, MAX_COORDINATE);
+                camera.centre[usize::from(target == Target::CameraY)] =
+                    narrow(value).clamp(-MAX_COORDINATE, MAX_COORDINATE);
                 glide(&mut camera.last_centre, camera.centre);
             }
             (Some((_, Target::CameraZoom)), camera) => camera.zoom = narrow(value).clamp(*ZOOM.start(), *ZOOM.end()),

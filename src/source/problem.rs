@@ -52,9 +52,11 @@ impl Problem {
     /// The same, for names that people make up: if none is near, the remedy says how to declare one.
     pub fn unknown_or<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>, remedy: &str) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let habits = SYNONYMS.iter().filter(|(_, others)| others.split(' ').any(|other| other.eq_ignore_ascii_case(word)));
+        let habits =
+            SYNONYMS.iter().filter(|(_, others)| others.split(' ').any(|other| other.eq_ignore_ascii_case(word)));
         let ours = habits.map(|&(ours, _)| ours).find(|ours| known.contains(ours));
-        let help = ours.or_else(|| nearest(word, known)).map_or(remedy.into(), |name| format!("did you mean `{name}`?"));
+        let help =
+            ours.or_else(|| nearest(word, known)).map_or(remedy.into(), |name| format!("did you mean `{name}`?"));
         Self::new(format!("unknown {kind} `{word}`")).help(help)
     }
 }
@@ -80,28 +82,6 @@ const SYNONYMS: [(&str, &str); 18] = [
     ("Tick", "Update Frame"),
     ("Additive", "Add"),
 ];
-
-impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
-    }
-
-    /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
-    pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        /// More names than this would bury the message.
-        const MOST_LISTED: usize = 40;
-        let known: Vec<&str> = known.into_iter().collect();
-        let problem = Self::new(format!("unknown {kind} `{word}`"));
-        if let Some(name) = nearest(word, known.iter().copied()) {
-            return problem.help(format!("did you mean `{name}`?"));
-        }
-        if known.is_empty() {
-            return problem;
-        }
-        let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
-        let rest = if known.len() > MOST_LISTED { ", ..." } else { "" };
-        problem.help(format!("choose from {}{rest}", listed.join(", ")))
-    }
-}
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

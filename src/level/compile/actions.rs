@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::looks::animation_index;
 use super::values::{AMOUNT, COORDINATE, WHITE, blend, color, inside};
 use super::{Compiler, Context, includes};
-use crate::level::{Action, BurstPlan, Departure, Ease, Formula, ParticleStyle, Play, Spawn, Subject, Target, TweenPlan};
+use crate::level::{
+    Action, BurstPlan, Departure, Ease, Formula, ParticleStyle, Play, Spawn, Subject, Target, TweenPlan,
+};
 use crate::source::ron::{Kind, Node};
 
 #[rustfmt::skip]

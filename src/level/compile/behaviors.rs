@@ -62,7 +62,9 @@ impl Compiler<'_> {
                     controls: self.steering(controls, ["left", "right", "jump"])?,
                 }))
             }
-            "Gravity" => BehaviorKind::Gravity(self.bounded(node.values::<1>("Gravity(900)")?[0], MAGNITUDE, context)?),
+            "Gravity" => {
+                BehaviorKind::Gravity(self.bounded(node.values::<1>("Gravity(900)")?[0], MAGNITUDE, context)?)
+            }
             "Drag" => BehaviorKind::Drag(self.bounded(node.values::<1>("Drag(0.5)")?[0], AMOUNT, context)?),
             "Path" => {
                 let [points, speed, mode] = node.fields(["points", "speed", "mode"])?;
@@ -91,7 +93,8 @@ impl Compiler<'_> {
             Some(list) => list.list().map(|node| self.control(node)).collect(),
             None => defaults.iter().map(|name| self.game.names.controls.get(name)).collect(),
         };
-        let wrong = || given?.error(Problem::new(format!("expected {N} actions")).help(format!("write `{defaults:?}`")));
+        let wrong =
+            || given?.error(Problem::new(format!("expected {N} actions")).help(format!("write `{defaults:?}`")));
         controls?.try_into().ok().or_else(wrong)
     }
 }

@@ -61,10 +61,13 @@ pub fn shape(node: Node, canvas: Canvas) -> Option<Shape> {
         "Circle" => {
             let [radius, fit, shift] = node.fields(["radius", "fit", "offset"])?;
             let radius = match (radius, fit) {
-                (Some(_), Some(fit)) => fit.error(Problem::new("`fit` and `radius` both set the size").help("remove one"))?,
+                (Some(_), Some(fit)) => {
+                    fit.error(Problem::new("`fit` and `radius` both set the size").help("remove one"))?
+                }
                 (Some(radius), None) => radius.within(LENGTH)?,
                 (None, _) => {
-                    let outer = fit.map_or(Some(false), |fit| fit.choice("fit", [("Inner", false), ("Outer", true)]))?;
+                    let outer =
+                        fit.map_or(Some(false), |fit| fit.choice("fit", [("Inner", false), ("Outer", true)]))?;
                     let size = frame("add `radius: 8`")?.size.as_vec2();
                     (if outer { size.length() } else { size.min_element() }) / 2.0
                 }
@@ -77,8 +80,10 @@ pub fn shape(node: Node, canvas: Canvas) -> Option<Shape> {
         }
         "Polygon" => {
             let [points, shift] = node.fields(["points", "offset"])?;
-            let (points, origin) = (node.require(points, "points: [(0, 0), (32, 0), (0, 32)]")?, canvas.centre + offset(shift)?);
-            let corners: Vec<_> = points.list().map(|point| Some(origin + point.vector(COORDINATE)?)).collect::<Option<_>>()?;
+            let (points, origin) =
+                (node.require(points, "points: [(0, 0), (32, 0), (0, 32)]")?, canvas.centre + offset(shift)?);
+            let corners: Vec<_> =
+                points.list().map(|point| Some(origin + point.vector(COORDINATE)?)).collect::<Option<_>>()?;
             points.check(Shape::polygon(&corners).map_err(|error| {
                 Problem::new(error.to_string()).help("list three or more corners in order, once around the outline")
             }))?
@@ -117,5 +122,7 @@ fn trimmed(trim: Node, whole: Aabb) -> Option<Aabb> {
     }
     let Vec2 { x: width, y: height } = whole.size();
     let problem = Problem::new(format!("this trim leaves nothing of the {width} x {height} box"));
-    trim.error(problem.help("`left` and `right` together must be less than its width, `top` and `bottom` than its height"))
+    trim.error(
+        problem.help("`left` and `right` together must be less than its width, `top` and `bottom` than its height"),
+    )
 }

@@ -85,7 +85,8 @@ impl Compiler<'_> {
     }
 
     pub fn camera(&mut self) {
-        let fields = self.level.last("camera").map(|node| node.some_fields(["follow", "offset", "bounds", "zoom", "smoothing"]));
+        let fields =
+            self.level.last("camera").map(|node| node.some_fields(["follow", "offset", "bounds", "zoom", "smoothing"]));
         let [follow, offset, area, zoom, smoothing] = fields.unwrap_or_default().0;
         self.game.camera = CameraPlan {
             follow: follow.and_then(|node| self.tag(node)),

@@ -40,7 +40,9 @@ impl<'a> Compiler<'a> {
     /// Decodes every sprite's picture, several at once, so that [`Self::look`] finds them in the library.
     pub fn decode_pictures(&self) {
         let sprites = self.concrete_sprites();
-        sprites.par_iter().for_each(|(_, parts)| _ = parts.last("image").map(|image| self.picture(image, parts.last("sheet"))));
+        sprites
+            .par_iter()
+            .for_each(|(_, parts)| _ = parts.last("image").map(|image| self.picture(image, parts.last("sheet"))));
     }
 
     pub fn picture(&self, image: Node, sheet: Option<Node>) -> Option<Arc<Picture>> {
@@ -51,7 +53,8 @@ impl<'a> Compiler<'a> {
         let sheet = if let Some(node) = sheet { Some(cell(node)?) } else { None };
         let written = image.text()?;
         // A `#` is part of the file's name unless an extension comes before it.
-        let split = written.match_indices('#').find(|&(at, _)| std::path::Path::new(&written[..at]).extension().is_some());
+        let split =
+            written.match_indices('#').find(|&(at, _)| std::path::Path::new(&written[..at]).extension().is_some());
         let (file, fragment) = split.map_or((&*written, None), |(at, _)| (&written[..at], Some(&written[at + 1..])));
         self.asset(image, file, |path| self.library.picture(self.files, path, fragment, sheet))
     }
@@ -84,24 +87,29 @@ impl<'a> Compiler<'a> {
         let parts = self.definitions[sprite.index()].parts.clone();
         let (anchor, collider) = (parts.last("anchor").and_then(anchor), parts.last("collider"));
         let shown = instead.or_else(|| Shown::of(parts.last("image"), parts.last("text")));
-        let look = match shown {
-            Some(Shown::Image(image)) => self.picture(image, parts.last("sheet")).map(|picture| {
-                let anchor = anchor.or(picture.pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER);
-                self.picture_look(&picture, anchor, &parts)
-            }),
-            Some(Shown::Text(text)) => self.text(sprite, text, anchor, &parts).map(|text| {
-                let collider = collider.and_then(|node| colliders::without_image(node, anchor));
-                self.add_plain_look(Art::Text(Arc::new(text)), collider)
-            }),
-            // Each of its placements brings an image or a text, for which its fields may be right.
-            None if self.definitions[sprite.index()].used == Use::Dressed => None,
-            None => {
-                warn_of_unused(&parts);
-                Some(self.add_plain_look(Art::Collider, collider.and_then(|node| colliders::without_image(node, anchor))))
-            }
-        };
+        let look =
+            match shown {
+                Some(Shown::Image(image)) => self.picture(image, parts.last("sheet")).map(|picture| {
+                    let anchor = anchor.or(picture.pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER);
+                    self.picture_look(&picture, anchor, &parts)
+                }),
+                Some(Shown::Text(text)) => self.text(sprite, text, anchor, &parts).map(|text| {
+                    let collider = collider.and_then(|node| colliders::without_image(node, anchor));
+                    self.add_plain_look(Art::Text(Arc::new(text)), collider)
+                }),
+                // Each of its placements brings an image or a text, for which its fields may be right.
+                None if self.definitions[sprite.index()].used == Use::Dressed => None,
+                None => {
+                    warn_of_unused(&parts);
+                    Some(self.add_plain_look(
+                        Art::Collider,
+                        collider.and_then(|node| colliders::without_image(node, anchor)),
+                    ))
+                }
+            };
         let look = look.unwrap_or_default();
-        let has_shapes = self.game.cels.iter().rev().take_while(|cel| cel.look == look).any(|cel| cel.collider.is_some());
+        let has_shapes =
+            self.game.cels.iter().rev().take_while(|cel| cel.look == look).any(|cel| cel.collider.is_some());
         self.game.sprites[sprite].collides |= collider.is_some() || has_shapes;
         self.game.schedule.captioned.extend(matches!(shown, Some(Shown::Text(_))).then_some(sprite));
         self.game.schedule.animated.extend((!self.game.looks[look].animations.is_empty()).then_some(sprite));

@@ -27,7 +27,8 @@ impl<'a> Compiler<'a> {
 
     fn legend(&mut self) -> Legend {
         let mut legend = Legend::default();
-        for (character, key, value) in self.level.all("legend").into_iter().flat_map(|map| map.entries(Node::character)) {
+        for (character, key, value) in self.level.all("legend").into_iter().flat_map(|map| map.entries(Node::character))
+        {
             if EMPTY.contains(&character) {
                 key.error::<()>(Problem::new("space and `.` are always empty").help("choose another character"));
             }
@@ -51,13 +52,15 @@ impl<'a> Compiler<'a> {
             let text = row.text().unwrap_or_default();
             cells += text.chars().count();
             if cells > MAX_CELLS {
-                return row.error(Problem::new(format!("a map is limited to {MAX_CELLS} cells")).help("make it smaller"));
+                return row
+                    .error(Problem::new(format!("a map is limited to {MAX_CELLS} cells")).help("make it smaller"));
             }
             for (x, (byte, character)) in text.char_indices().enumerate().filter(|(_, (_, c))| !EMPTY.contains(c)) {
                 let centre = origin + (Vec2::new(x as f32, y as f32) + 0.5) * cell;
                 let problem = match legend.get(&character) {
-                    None => Problem::new(format!("{character:?} is not in the legend"))
-                        .help(format!("add `{character:?}: \"sprite\"` to the level's `legend`, or write `.` for nothing")),
+                    None => Problem::new(format!("{character:?} is not in the legend")).help(format!(
+                        "add `{character:?}: \"sprite\"` to the level's `legend`, or write `.` for nothing"
+                    )),
                     Some(_) if centre.abs().max_element() > MAX_COORDINATE => {
                         Problem::new(format!("this cell lies beyond the limit of {MAX_COORDINATE} px from the origin"))
                             .help("move the grid, or make its cells smaller")

@@ -108,14 +108,16 @@ impl<'a> Compiler<'a> {
     /// Finds which sprites are placed or spawned, and the names that they are given.
     pub fn declare_placed(&mut self) {
         let spawns = self.written_rules().into_iter().flat_map(Node::descendants).filter(|node| node.name() == "Spawn");
-        let legends = self.level.all("legend").into_iter().flat_map(Node::pairs).flat_map(|(_, entry)| entry.one_or_list());
+        let legends =
+            self.level.all("legend").into_iter().flat_map(Node::pairs).flat_map(|(_, entry)| entry.one_or_list());
         let tested = self.own_tests().into_iter().filter_map(|test| test.field("place")).flat_map(Node::children);
         for placement in self.level.items("place").chain(spawns).chain(legends).chain(tested) {
             let quoted = |node: Node<'a>| (node.kind() == Kind::Text).then(|| node.text()).flatten();
             let sprite = quoted(placement.field("sprite").unwrap_or(placement));
             let name = placement.field("name").and_then(|node| Some((quoted(node)?, node.span())));
             let name = name.as_ref().map(|(name, span)| (&**name, *span));
-            let how = if placement.field("image").or(placement.field("text")).is_some() { Use::Dressed } else { Use::Plain };
+            let how =
+                if placement.field("image").or(placement.field("text")).is_some() { Use::Dressed } else { Use::Plain };
             match sprite.and_then(|sprite| self.game.names.sprites.get(&sprite)) {
                 Some(sprite) => self.declare_use(SpriteId(sprite), how, name),
                 None => _ = (name.map(|(name, span)| self.declare_tag(name, span))),

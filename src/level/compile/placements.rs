@@ -17,10 +17,12 @@ impl<'a> Compiler<'a> {
     pub fn place(&mut self) {
         let context = Context::default();
         for node in self.level.items("place") {
-            match self.placement(node, &context, false) {
-                Some(placement) if self.add_placement(placement, node).is_some() => {}
-                None if !node.document().is_swamped() => {}
-                _ => break,
+            let go_on = match self.placement(node, &context, false) {
+                Some(placement) => self.add_placement(placement, node).is_some(),
+                None => !node.document().is_swamped(),
+            };
+            if !go_on {
+                break;
             }
         }
     }
@@ -104,7 +106,10 @@ impl<'a> Compiler<'a> {
                     if prop == Prop::Frame && value.kind() == Kind::Number && look.0 != 0 {
                         frame_index(value, self.game.looks[look].frames.len());
                     }
-                    set(prop.into(), self.bounded(value, if prop == Prop::Scale { COORDINATE } else { MAGNITUDE }, context));
+                    set(
+                        prop.into(),
+                        self.bounded(value, if prop == Prop::Scale { COORDINATE } else { MAGNITUDE }, context),
+                    );
                     continue;
                 }
             };

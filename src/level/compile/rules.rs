@@ -104,10 +104,12 @@ impl<'a> Compiler<'a> {
     /// Warns of contact rules and `blocked_by` entries that can never apply.
     pub fn warn_of_missing_colliders(&self) {
         let game = &self.game;
-        let solid: Vec<_> = game.tags.iter().map(|tag| tag.candidates().any(|sprite| game.sprites[sprite].collides)).collect();
+        let solid: Vec<_> =
+            game.tags.iter().map(|tag| tag.candidates().any(|sprite| game.sprites[sprite].collides)).collect();
         for (sprite, parts) in self.concrete_sprites() {
             let events = parts.items("rules").filter_map(|rule| rule.field("on"));
-            let watched = events.filter(|on| matches!(on.name(), "Enter" | "Touching" | "Exit")).flat_map(Node::children);
+            let watched =
+                events.filter(|on| matches!(on.name(), "Enter" | "Touching" | "Exit")).flat_map(Node::children);
             let blockers = parts.all("blocked_by").into_iter().flat_map(Node::pairs).map(|(key, _)| key);
             for node in watched.chain(blockers) {
                 let Some(TagId(tag)) = self.tag(node) else { continue };

@@ -119,7 +119,9 @@ impl expr::Scope for Scope<'_> {
             return at(name, Err(Problem::unknown("function", name.text, known)));
         };
         let misuse = || Problem::new(format!("wrong arguments for `{}`", name.text)).help(format!("write `{usage}`"));
-        let [Syntax { form: Form::Name(first, None), .. }, rest @ ..] = arguments else { return at(name, Err(misuse())) };
+        let [Syntax { form: Form::Name(first, None), .. }, rest @ ..] = arguments else {
+            return at(name, Err(misuse()));
+        };
         if !matches!(name.text, "held" | "count") {
             at(name, self.context.need_self(name.text))?;
         }
@@ -130,7 +132,9 @@ impl expr::Scope for Scope<'_> {
             ("count", []) => Read::Count(tag()?),
             ("overlaps", []) if first.text == "mouse" => Read::OverlapsMouse,
             ("overlaps", []) => Read::Overlaps(tag()?, Box::new([Expr::Constant(0.0), Expr::Constant(0.0)])),
-            ("overlaps", [x, y]) => Read::Overlaps(tag()?, Box::new([expr::resolve(x, self)?, expr::resolve(y, self)?])),
+            ("overlaps", [x, y]) => {
+                Read::Overlaps(tag()?, Box::new([expr::resolve(x, self)?, expr::resolve(y, self)?]))
+            }
             ("ray", [angle]) => Read::Ray(tag()?, Box::new(expr::resolve(angle, self)?)),
             ("distance", []) => Read::Distance(self.subject(first)?),
             ("angle_to", []) => Read::AngleTo(self.subject(first)?),
@@ -204,7 +208,12 @@ impl Scope<'_> {
                 let vars = sprites.iter().flat_map(|&sprite| &game.sprites[sprite].vars);
                 let known = vars.map(|&var| game.entity_vars[var as usize].as_str());
                 let remedy = format!("declare it in the sprite: `vars: {{ \"{name}\": 0 }}`");
-                Err(Problem::unknown_or("property or var", name, known.chain(Prop::NAMES.map(|(name, _)| name)), &remedy))
+                Err(Problem::unknown_or(
+                    "property or var",
+                    name,
+                    known.chain(Prop::NAMES.map(|(name, _)| name)),
+                    &remedy,
+                ))
             }
         }
     }

@@ -47,7 +47,8 @@ impl<'a> Compiler<'a> {
     pub fn declare_sprites(&mut self) {
         for (name, history) in self.level.histories("sprites") {
             history.iter().for_each(|(_, value)| _ = value.some_fields(FIELDS));
-            let extends = |value: Node| value.field("like").and_then(Node::present).and_then(Node::text) == Some(name.clone());
+            let extends =
+                |value: Node| value.field("like").and_then(Node::present).and_then(Node::text) == Some(name.clone());
             let first = history.iter().rposition(|&(_, value)| !extends(value)).unwrap_or(0);
             let own = Parts(history[first..].iter().map(|&(_, value)| value).collect());
             let span = history[history.len() - 1].0.span();
@@ -94,7 +95,8 @@ impl<'a> Compiler<'a> {
             && let Some(base) = like.present().and_then(|like| self.sprite(like))
         {
             if let Some(start) = lineage.iter().position(|&heir| heir == base) {
-                let chain: Vec<_> = lineage[start..].iter().chain([&base]).map(|&id| &*self.game.sprites[id].name).collect();
+                let chain: Vec<_> =
+                    lineage[start..].iter().chain([&base]).map(|&id| &*self.game.sprites[id].name).collect();
                 let problem = Problem::new(format!("`like` goes round in a circle: {}", chain.join(" -> ")));
                 like.error::<()>(problem.help("move what they share to a sprite that is like none of them"));
                 break;
@@ -146,7 +148,8 @@ impl<'a> Compiler<'a> {
             sprite.collider_span = parts.last("collider").map(Node::span);
             sprite.color = parts.last("color").and_then(color).unwrap_or(WHITE);
             sprite.blend = parts.last("blend").and_then(blend).unwrap_or_default();
-            sprite.parallax = parts.last("parallax").and_then(|node| one_or_pair(node, -1e3..=1e3)).unwrap_or(Vec2::ONE);
+            sprite.parallax =
+                parts.last("parallax").and_then(|node| one_or_pair(node, -1e3..=1e3)).unwrap_or(Vec2::ONE);
             sprite.tiled = parts.last("tiled").and_then(tiled).unwrap_or(BVec2::FALSE);
             sprite.hud = flag(parts.last("hud"));
             sprite.flat = flag(parts.last("flat"));

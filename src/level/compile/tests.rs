@@ -37,7 +37,8 @@ impl<'a> Compiler<'a> {
 
         // What it presses and expects may belong to a level that it goes on to, and then only playing it can tell.
         let may_leave = !self.exits.is_empty();
-        let mut script = events(input, |action| if may_leave { Ok(()) } else { self.game.names.control(action).map(drop) });
+        let mut script =
+            events(input, |action| if may_leave { Ok(()) } else { self.game.names.control(action).map(drop) });
         script.seed = seed.and_then(|node| node.whole(0..=u64::MAX));
         let expectation = |node: Node| {
             let check = |text: &str| match may_leave {
@@ -65,7 +66,8 @@ impl<'a> Compiler<'a> {
 /// Reads an input file's `Input(...)`. `known` says whether an action exists.
 pub fn script(root: Node, known: impl Fn(&str) -> Result<(), Problem>) -> Option<Script> {
     if !matches!(root.name(), "" | "Input") {
-        return root.expected("`Input(...)`", "an input file looks like `Input(events: [(tick: 0, press: \"right\")])`");
+        return root
+            .expected("`Input(...)`", "an input file looks like `Input(events: [(tick: 0, press: \"right\")])`");
     }
     if let Some(version) = root.field("version")
         && version.whole(1..=u64::MAX)? > RECORDING_VERSION

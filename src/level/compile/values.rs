@@ -21,7 +21,8 @@ pub const WHITE: Color = [255; 4];
 
 pub fn color(node: Node) -> Option<Color> {
     if node.kind() != Kind::Text {
-        return node.expected("a colour", "write a CSS colour in quotes: `\"#ff8800\"`, `\"rgb(255, 136, 0)\"` or `\"gold\"`");
+        return node
+            .expected("a colour", "write a CSS colour in quotes: `\"#ff8800\"`, `\"rgb(255, 136, 0)\"` or `\"gold\"`");
     }
     let text = node.text()?;
     node.check(csscolorparser::parse(&text).map(|color| color.to_rgba8()).map_err(|_| {

@@ -58,7 +58,9 @@ fn characters(written: &str) -> impl Iterator<Item = (usize, Option<char>)> {
         let offset = opener + body.len() - rest.len();
         let (character, length) = match rest.chars().next()? {
             '\r' if rest.starts_with("\r\n") => (Some('\n'), 2),
-            '\\' if escapes => escape(&rest[1..]).map_or((None, 1), |(character, length)| (Some(character), length + 1)),
+            '\\' if escapes => {
+                escape(&rest[1..]).map_or((None, 1), |(character, length)| (Some(character), length + 1))
+            }
             other => (Some(other), other.len_utf8()),
         };
         rest = &rest[length..];

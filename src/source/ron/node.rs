@@ -46,7 +46,9 @@ impl<'a> Node<'a> {
         let written = self.written();
         match self.kind() {
             Kind::Word => written.strip_prefix("r#").unwrap_or(written),
-            Kind::Tuple | Kind::Fields => written.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(""),
+            Kind::Tuple | Kind::Fields => {
+                written.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("")
+            }
             _ => "",
         }
     }
@@ -247,7 +249,9 @@ impl<'a> Node<'a> {
             (Kind::Fields, _) | (Kind::Tuple, None) => return true,
             (Kind::Word, _) => format!("add brackets, even if they are empty: `{name}()` or `{name}({example}: ...)`"),
             (Kind::Tuple, Some(Kind::Fields)) => format!("one pair of brackets is enough: `{name}({example}: ...)`"),
-            (Kind::Map, _) => format!("this is RON, not JSON: write `({example}: ...)`, with no quotes around the names"),
+            (Kind::Map, _) => {
+                format!("this is RON, not JSON: write `({example}: ...)`, with no quotes around the names")
+            }
             _ => format!("name each value, as in `{name}({example}: ...)`"),
         };
         self.expected::<()>("named fields in round brackets", help).is_some()

@@ -161,7 +161,9 @@ impl Parser<'_> {
         let problem = match first {
             '"' if self.token == Token::Stray => Problem::new("this text never ends").help("end it with `\"`"),
             '/' if rest.starts_with("/*") => Problem::new("this comment never ends").help("end it with `*/`"),
-            '“' | '”' | '„' | '‘' | '’' => problem.help("write straight quotes, `\"`, not a word processor's curly ones"),
+            '“' | '”' | '„' | '‘' | '’' => {
+                problem.help("write straight quotes, `\"`, not a word processor's curly ones")
+            }
             '#' => problem.help("a colour goes in quotes, as in `\"#ff8800\"`"),
             '+' | '-' | '*' | '/' | '<' | '>' | '.' | '%' | '!' | '&' | '|' => {
                 problem.help("an expression or a path goes in quotes, as in `\"self.x + 10\"`")
@@ -281,7 +283,8 @@ impl Parser<'_> {
                 self.advance();
             }
             Token::Number | Token::Text | Token::Char | Token::Word | Token::Open(_)
-                if !self.text(&self.previous).contains('\n') && !self.text(&self.range).starts_with(['.', '+', '-']) =>
+                if !self.text(&self.previous).contains('\n')
+                    && !self.text(&self.range).starts_with(['.', '+', '-']) =>
             {
                 let problem = Problem::new("a comma is missing").help("put `,` here, between the two entries");
                 self.slip(self.previous.end..self.previous.end, problem);
