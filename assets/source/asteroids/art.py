@@ -165,12 +165,62 @@ def comet() -> Image.Image:
     return draw(160, 56, tail + halo(132, 28, 28, CYAN) + head)
 
 
-def sky() -> Image.Image:
-    """Layered banks of nebula. The left and right edges match, so it can scroll."""
+def mine(lit: bool) -> Image.Image:
+    """A spiked ball with a blinking lamp."""
+    spikes = "".join(
+        moved(f"rotate({45 * n} 28 28)", solid("M23 14L28 3L33 14Z", MIST, "", 2, 1.5))
+        for n in range(8)
+    )
+    lamp = solid(oval(28, 28, 6.5), GOLD if lit else SLATE, "", 2, 1.5)
+    band = line(oval(28, 28, 12), INK, 1.5, 0.4)
+    glow = halo(28, 28, 22, GOLD, 0.8) if lit else ""
+    return draw(56, 56, spikes + solid(oval(28, 28, 17), RED, band, 5) + lamp + glow)
+
+
+def titan(angry: bool, roaring: bool) -> Image.Image:
+    """260 x 260: a living rock that faces left. Anger opens seams of lava."""
+    stone, fire = ("#8a5f78", GOLD) if angry else ("#77678f", CYAN)
+    seams = "M150 8L158 44L186 62L192 100L226 116L254 110M186 62L214 50M192 100L176 138L196 176L184 214L200 240M196 176L236 184M184 214L140 226"
+    pits = [(120, 34, 11), (220, 84, 9), (222, 148, 15), (160, 182, 9), (108, 230, 8)]
+    marks = "".join(crater(x, y, r, stone) for x, y, r in pits) + line(seams, INK, 6)
+    if angry:
+        marks += line(seams, RED, 14, 0.35) + line(seams, ORANGE, 4)
+    for eye, brow, x in [
+        ("M26 84L62 102Q56 120 40 118Q24 112 26 84Z", "M18 66L72 92L66 104L16 80Z", 42),
+        (
+            "M148 80L92 102Q98 126 122 123Q148 116 148 80Z",
+            "M160 58L82 90L88 104L160 76Z",
+            114,
+        ),
+    ]:
+        pupil = fill(oval(x, 106, 5, 10), INK) + fill(oval(x - 2, 104, 2), WHITE)
+        marks += halo(x + 4, 106, 44, fire, 0.6) + solid(eye, fire, pupil, 3)
+        marks += solid(brow, blend(stone, WHITE, 0.2))
+    jaw = 212 if roaring else 180
+    teeth = "".join(
+        solid(f"M{x} 140L{x + 11} 168L{x + 22} 140Z", WHITE, "", 3, 1.5)
+        + solid(
+            f"M{x + 13} {jaw + 6}L{x + 24} {jaw - 18}L{x + 35} {jaw + 6}Z",
+            WHITE,
+            "",
+            3,
+            1.5,
+        )
+        for x in (28, 56, 84, 112)
+    )
+    throat = halo(84, 182, 70, ORANGE) + halo(84, 182, 34, GOLD) if roaring else ""
+    mouth = f"M26 152L70 146L122 150L144 168L124 {jaw - 2}L74 {jaw}L40 {jaw - 8}Z"
+    marks += solid(mouth, "#3a1230", throat + teeth, 1, 2.5)
+    outline = "M6 112L16 66L46 44L52 14L84 24L118 5L160 12L184 6L202 38L236 58L240 92L256 122L244 156L246 190L214 214L200 246L160 244L124 256L84 240L54 238L36 206L12 180L16 146Z"
+    return draw(260, 260, solid(outline, stone, marks, 16, 3))
+
+
+def nebula() -> Image.Image:
+    """Banks of white cloud to be tinted. The side edges match, so it can scroll."""
     rng = random.Random(7)
-    body = fill("M0 0H800V600H0Z", "#0c0c22")
-    for middle, tint in [(410, VIOLET), (130, BLUE)]:
-        for half in (150, 105, 65, 30):
+    body = ""
+    for middle, opacity in [(430, 0.075), (110, 0.045)]:
+        for half in (160, 118, 80, 48, 20):
             edges = []
             for side in (-1, 1):
                 a, b = rng.uniform(0, 6), rng.uniform(0, 6)
@@ -179,12 +229,10 @@ def sky() -> Image.Image:
                     f"{x} {middle + side * half + 55 * math.sin(t + middle / 200) + 16 * math.sin(2 * t + a) + 7 * math.sin(5 * t + b)}"
                     for x, t in turns
                 ]
-            body += fill(
-                f"M{'L'.join(edges)}Z", tint, 0.042 if tint == VIOLET else 0.026
-            )
+            body += fill(f"M{'L'.join(edges)}Z", "#fff", opacity)
     for _ in range(220):
-        star = oval(rng.uniform(2, 798), rng.uniform(0, 600), rng.uniform(0.5, 1.1))
-        body += fill(star, rng.choice([MIST, CYAN, PINK, WHITE]), rng.uniform(0.2, 0.6))
+        star = oval(rng.uniform(2, 798), rng.uniform(0, 600), rng.uniform(0.6, 1.3))
+        body += fill(star, "#fff", rng.uniform(0.4, 1))
     return draw(800, 600, body)
 
 
@@ -281,7 +329,12 @@ save(
 save("asteroids/gun.png", badge(ORANGE, "M31 18L21 30H27L25 38L35 26H29Z"))
 save("asteroids/shield.png", badge(BLUE, "M28 19L36 22Q36 33 28 37Q20 33 20 22Z"))
 save("asteroids/life.png", badge(GREEN, "M25 20h6v5h5v6h-5v5h-6v-5h-5v-6h5Z"))
-save("asteroids/sky.png", sky())
+save("asteroids/mine.png", sheet([mine(False), mine(True)]))
+save(
+    "asteroids/titan.png",
+    sheet([titan(angry, roar) for angry in (False, True) for roar in (False, True)]),
+)
+save("asteroids/nebula.png", nebula())
 save("asteroids/giant.png", giant())
 save("asteroids/home.png", home())
 save("asteroids/logo.png", logo("ASTEROIDS", GOLD, RED))

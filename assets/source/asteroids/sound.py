@@ -13,6 +13,22 @@ save(
     ),
     0.3,
 )
+save(
+    "asteroids/warp.ogg",
+    mix(
+        tone("noise", 400, 1.6, 6000, attack=0.6, decay=2),
+        tone("triangle", 110, 1.6, 880, volume=0.6, attack=0.4, decay=2),
+    ),
+    0.35,
+)
+save(
+    "asteroids/roar.ogg",
+    mix(
+        tone("saw", 95, 1.1, 50, attack=0.12, decay=1.5, vibrato=2),
+        tone("noise", 1100, 1.1, 250, attack=0.12, decay=2),
+    ),
+    0.55,
+)
 
 CHORDS = ["A C E", "F A C", "C E G", "G B D", "A C E", "F A C", "D F A", "E G# B"]
 BASS = " ".join("{0}2 . {0}2 {0}2 {0}3 . {0}2 {0}3".format(*c.split()) for c in CHORDS)
