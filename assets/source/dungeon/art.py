@@ -61,18 +61,16 @@ def cube(side: float, height: float, colour: str, top: str, face: str) -> str:
 
 def walls() -> list[str]:
     """Plain, cracked, mossy, and hung with banners."""
-    courses = line(
-        "M0 11H40M0 22H40M20 0V11M10 11V22M30 11V22M20 22V32", INK, 1.3, 0.45
-    )
+    courses = line("M0 8H40M0 16H40M20 0V8M10 8V16M30 8V16M20 16V24", INK, 1.3, 0.45)
     lid = line(slab(5, 5, 30, 30, 3), INK, 1.2, 0.16)
     crack = line("M5 14l9 4l3 8l9 3M14 18l8 -5", INK, 1.2, 0.4)
     moss = fill("M0 0H26q0 7 -5 5q-2 10 -7 3q-4 3 -6 -2q-6 5 -8 -1Z", GREEN, 0.55)
     banner = solid(
-        "M11 1H29V28L20 22L11 28Z", RED, fill("M20 6l4 6l-4 6l-4 -6Z", GOLD), 2, 1
+        "M12 1H28V22L20 17L12 22Z", RED, fill("M20 4l3.5 5l-3.5 5l-3.5 -5Z", GOLD), 2, 1
     )
     stone = blend(SLATE, MIST, 0.12)
     return [
-        cube(40, 32, stone, top, face)
+        cube(40, 24, stone, top, face)
         for top, face in [
             (lid, courses),
             (lid + crack, courses),
@@ -286,7 +284,7 @@ def gloom() -> str:
     """Darkness towards the edges of 200 x 150, to be stretched over the view."""
     return (
         '<radialGradient id="g" r="0.72"><stop offset="0.4" stop-color="#07071a" stop-opacity="0"/>'
-        '<stop offset="1" stop-color="#07071a" stop-opacity="0.85"/></radialGradient>'
+        '<stop offset="1" stop-color="#07071a" stop-opacity="0.7"/></radialGradient>'
     ) + fill("M0 0H200V150H0Z", "url(#g)")
 
 
