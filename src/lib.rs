@@ -34,5 +34,5 @@ pub mod render;
 pub mod cli;
 
 pub use level::{InputEvent, Loaded, Project, Script};
-pub use playthrough::{Playthrough, Replay, Verdict, View};
-pub use sim::Effect;
+pub use playthrough::{History, Playthrough, Replay, Verdict, View};
+pub use sim::{Effect, Probe, Stage};

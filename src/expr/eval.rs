@@ -97,6 +97,20 @@ impl<R> Expr<R> {
         }
     }
 
+    /// Whether this is among its operands, at any depth.
+    pub fn reads(&self, what: &R) -> bool
+    where
+        R: PartialEq,
+    {
+        match self {
+            Self::Constant(_) => false,
+            Self::Read(read) => read == what,
+            Self::Unary(_, operand) => operand.reads(what),
+            Self::Binary(_, operands) => operands.iter().any(|operand| operand.reads(what)),
+            Self::Ternary(_, operands) => operands.iter().any(|operand| operand.reads(what)),
+        }
+    }
+
     /// The value, if it never changes.
     pub fn constant(&self) -> Option<f64> {
         match self {

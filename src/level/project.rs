@@ -56,6 +56,16 @@ impl Project {
         &self.games[0]
     }
 
+    /// Whether the two came from one load.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(self.first(), other.first())
+    }
+
+    /// About how much memory its placements take, with their text. The rest of a level is small beside them.
+    pub(crate) fn bytes(&self) -> usize {
+        self.games.iter().map(|game| game.placements.len()).sum::<usize>() * 128
+    }
+
     /// The level that a `GoTo` names.
     pub(crate) fn level(&self, path: &Path) -> Option<&Arc<Game>> {
         self.games.iter().find(|game| game.path == path)

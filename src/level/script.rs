@@ -47,6 +47,16 @@ pub struct Test {
     pub place: Vec<Placement>,
     pub script: Script,
     pub ticks: u64,
-    /// Kept as text, since a test may end in another level than it began in.
-    pub expect: Vec<(String, Span)>,
+    /// Each action is down whenever its condition holds.
+    pub hold: Vec<(String, Condition)>,
+    /// Ends the test early, and fails it if `ticks` run out first.
+    pub until: Option<Condition>,
+    pub expect: Vec<Condition>,
+}
+
+/// An expression in a test. It is kept as text, since a test may go on in another level than it began in.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub text: String,
+    pub span: Span,
 }

@@ -94,6 +94,16 @@ pub struct Look {
     pub first_animation: Option<u32>,
 }
 
+impl Look {
+    /// What a new entity shows.
+    pub fn first_cel(&self) -> CelId {
+        self.first_animation.map_or(CelId(self.frames.start), |first| self.animations[first as usize].steps[0].0)
+    }
+}
+
+/// Durations come as seconds in an `f32`, so a step may end this many ticks after the tick that it was meant to.
+pub const STEP_SLACK: f64 = 1e-3;
+
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub name: String,
@@ -102,6 +112,15 @@ pub struct Animation {
     /// Each cel, and the ticks from the start of the animation until it gives way to the next.
     pub steps: Vec<(CelId, f64)>,
     pub repeat: bool,
+}
+
+impl Animation {
+    /// What shows after so many ticks of it.
+    #[inline]
+    pub fn cel_after(&self, played: f64) -> CelId {
+        let shown = self.steps.partition_point(|&(_, end)| end <= played + STEP_SLACK);
+        self.steps[shown.min(self.steps.len() - 1)].0
+    }
 }
 
 /// One frame of one look. Its coordinates are px from the entity's position, before flips, scale and rotation.

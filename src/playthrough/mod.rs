@@ -1,5 +1,7 @@
 //! A game over time: levels entered and left, input, reload and rewind.
 
+mod history;
+mod music;
 mod particles;
 mod replay;
 mod state;
@@ -12,13 +14,14 @@ use std::sync::Arc;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg32;
 
+pub use history::History;
 pub use particles::{Cloud, Particles};
 pub use replay::Replay;
 pub use trial::Verdict;
 pub use view::View;
 
 use crate::level::{Departure, Game, InputEvent, Placement, Project};
-use crate::sim::{Effect, Entity, Input, Probe, Sim, Stage};
+use crate::sim::{Effect, Entity, Input, Probe, Sim, Stage, Voice};
 
 /// A game being played. The same project, seed and input always give the same state.
 pub struct Playthrough {
@@ -43,19 +46,24 @@ struct Progress {
     entry_vars: Vec<f64>,
     /// The `saved` vars by game id and name, as they were when a level that has them was last left.
     saved: BTreeMap<(String, String), f64>,
+    music: Option<Voice>,
     quit: bool,
 }
 
 impl Playthrough {
-    /// Enters a project's first level. `saved` gives the starting values of `saved` vars, by name.
+    /// Enters a project's first level. `saved` gives the starting values of `saved` vars, by name. Where levels
+    /// differ in their `game`, a name is the first one's unless it is written `game/name`.
     pub fn new(project: Project, seed: u64, saved: &[(String, f64)]) -> Self {
         Self::begin(project, seed, saved, &[], &[])
     }
 
     fn begin(project: Project, seed: u64, saved: &[(String, f64)], vars: &[(usize, f64)], extra: &[Placement]) -> Self {
         let (game, mut progress, mut effects) = (project.first().clone(), Progress::default(), Vec::new());
-        for id in project.games.iter().filter_map(|game| game.save_id.as_ref()) {
-            progress.saved.extend(saved.iter().map(|(name, value)| ((id.clone(), name.clone()), *value)));
+        let ids = || project.games.iter().filter_map(|game| game.save_id.as_deref());
+        for (name, value) in saved {
+            let qualified = ids().find_map(|id| Some((id, name.strip_prefix(id)?.strip_prefix('/')?)));
+            let var = qualified.or(ids().next().map(|id| (id, name.as_str())));
+            progress.saved.extend(var.map(|(id, name)| owned((id, name, *value))));
         }
         progress.input.bind(&game);
         let given = |index| vars.iter().find(|&&(var, _)| var == index).map(|&(_, value)| value);
@@ -86,11 +94,54 @@ impl Playthrough {
         let departure = self.sim.step(&self.progress.input, &mut self.effects, probe);
         self.progress.ticks += 1;
 
-        self.effects.iter().for_each(|effect| self.particles.hear(effect));
+        for effect in &self.effects {
+            self.particles.hear(effect);
+            if let Effect::Music(voice) = effect {
+                self.progress.music.clone_from(voice);
+            }
+        }
         self.particles.tick(self.sim.world.time_scale);
         probe.stage_done(Stage::Particles);
         departure.inspect(|departure| self.depart(departure));
         &self.effects
+    }
+
+    /// Carries on with a new version of the files. Only what differs between the two versions changes in the game.
+    pub fn reload(&mut self, project: Project) {
+        if std::mem::take(&mut self.told) {
+            self.effects.clear();
+        }
+        let (old, progress) = (self.sim.game.clone(), &mut self.progress);
+        let same_level = project.level(&old.path).or((old.path == self.project.first().path).then(|| project.first()));
+        let (same_level, first) = (same_level.cloned(), project.first().path.clone());
+        let music = progress.music.as_ref().and_then(|playing| music::edited(playing, &self.project, &project));
+        if let Some(voice) = music {
+            self.effects.push(Effect::Music(Some(progress.music.insert(voice).clone())));
+        }
+        self.project = project;
+        let Some(game) = same_level else { return self.depart(&Departure::GoTo(first)) };
+        progress.saved.extend(saved_vars(&old, &self.sim.world.vars).map(owned));
+        progress.input.bind(&game);
+        let saved = |index| progress.saved_value(&game, index);
+        let carried = self.sim.reload(game.clone(), saved, &progress.input, &mut self.effects);
+        let entry_value = |(old, &now): (Option<usize>, _)| old.map_or(now, |old| progress.entry_vars[old]);
+        progress.entry_vars = carried.into_iter().zip(&self.sim.world.vars).map(entry_value).collect();
+        self.epoch = next_epoch();
+    }
+
+    /// Gives the stored value of a `saved` var that a reload is about to bring. One that is known already is left alone.
+    pub fn recall(&mut self, game: &str, name: &str, value: f64) {
+        self.progress.saved.entry((game.into(), name.into())).or_insert(value);
+    }
+
+    /// The music that should be heard now.
+    pub(crate) fn music(&self) -> Option<&Voice> {
+        self.progress.music.as_ref()
+    }
+
+    /// The files as they were last loaded.
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     /// What has come up and was not yet returned by a tick, such as a limit passed on entering the first level.
@@ -100,7 +151,7 @@ impl Playthrough {
 
     fn depart(&mut self, departure: &Departure) {
         let (old, world, progress) = (&self.sim.game, &self.sim.world, &mut self.progress);
-        progress.saved.extend(saved_vars(old, &world.vars).map(|(id, name, value)| ((id.into(), name.into()), value)));
+        progress.saved.extend(saved_vars(old, &world.vars).map(owned));
         let game = match departure {
             Departure::Restart => old,
             Departure::GoTo(path) => self.project.level(path).unwrap_or(old),
@@ -168,6 +219,10 @@ impl Progress {
 fn saved_vars<'a>(game: &'a Game, values: &'a [f64]) -> impl Iterator<Item = (&'a str, &'a str, f64)> {
     let saved = game.vars.iter().zip(values).filter(|(var, _)| var.saved);
     saved.filter_map(|(var, &value)| Some((game.save_id.as_deref()?, var.name.as_str(), value)))
+}
+
+fn owned((id, name, value): (&str, &str, f64)) -> ((String, String), f64) {
+    ((id.into(), name.into()), value)
 }
 
 /// A number that no world has had, so that one renderer can draw several playthroughs.

@@ -2,7 +2,7 @@
 
 use super::read::narrow;
 use super::run::{Consequence, Run, Stopped, ticks};
-use super::{Burst, Detail, Effect, Handle, Voice, Wait, flag};
+use super::{Burst, Effect, Handle, Origin, Voice, Wait, flag};
 use crate::level::{Action, BurstPlan, Event, Formula, MAX_ENTITIES, Play, RuleId, Subject, Target};
 use crate::source::{Problem, Span};
 
@@ -33,6 +33,10 @@ impl<'a> Run<'a> {
                 Action::JumpUnless(..) => {}
                 Action::Jump(to) => next = *to,
                 Action::Wait(seconds) => return self.wait(seconds, id, next),
+                Action::Spawn(spawn) => {
+                    let origin = Origin::Spawned { rule: id, action: next as u32 - 1 };
+                    self.spawn(&spawn.placement, spawn.offset.as_ref(), origin)?;
+                }
                 _ => self.act(action, id)?,
             }
         }
@@ -49,7 +53,6 @@ impl<'a> Run<'a> {
     #[inline(never)]
     fn act(&mut self, action: &'a Action, rule: RuleId) -> Result<(), Stopped> {
         match (action, self.firing.me) {
-            (Action::Spawn(spawn), _) => self.place(&spawn.placement, spawn.offset.as_ref(), Detail::SPAWNED)?,
             (Action::Destroy(Subject::Tag(tag)), _) => {
                 let mut victims: Vec<_> = self.world.tagged(self.game, *tag).collect();
                 victims.sort_by_key(|&victim| self.world.id(self.game, victim));
@@ -106,10 +109,7 @@ impl<'a> Run<'a> {
     }
 
     fn voice(&mut self, play: &Play) -> Voice {
-        /// Six octaves either way, beyond which a sound is a rumble or a click.
-        const PITCH: f32 = 64.0;
-        let (volume, pitch) = (self.amount(&play.volume), self.amount(&play.pitch).clamp(1.0 / PITCH, PITCH));
-        Voice { sound: play.sound.clone(), volume, pitch }
+        Voice::new(play.sound.clone(), self.value(&play.volume), self.value(&play.pitch))
     }
 
     fn burst(&mut self, plan: &BurstPlan) -> Burst {

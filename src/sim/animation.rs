@@ -2,10 +2,7 @@
 
 use super::run::Run;
 use super::{Entity, Table};
-use crate::level::CelId;
-
-/// Durations come as seconds in an `f32`, so a step may end this many ticks after the tick that it was meant to.
-const STEP_SLACK: f64 = 1e-3;
+use crate::level::{CelId, STEP_SLACK};
 
 impl Run<'_> {
     pub fn advance_animations(&mut self) {
@@ -18,7 +15,7 @@ impl Run<'_> {
             for row in table.oldest..table.rows() {
                 let animations = &game.looks[game.cels[table.cel[row]].look].animations;
                 let playing = animations.get(table.detail[row].animation as usize).filter(|_| table.is_alive(row));
-                let Some((animation, &(last, length))) = playing.and_then(|it| Some((it, it.steps.last()?))) else {
+                let Some((animation, &(_, length))) = playing.and_then(|it| Some((it, it.steps.last()?))) else {
                     continue;
                 };
                 let before = f64::from(table.detail[row].played);
@@ -31,8 +28,7 @@ impl Run<'_> {
                         if animation.repeat { (played - length).max(0.0) % length.max(STEP_SLACK) } else { length };
                 }
                 table.detail[row].played = played as f32;
-                let shown = animation.steps.partition_point(|&(_, end)| end <= played + STEP_SLACK);
-                show(table, row, animation.steps.get(shown).map_or(last, |&(cel, _)| cel));
+                show(table, row, animation.cel_after(played));
             }
         }
     }

@@ -103,8 +103,10 @@ impl<'a> Run<'a> {
         self.each(sprite, behavior, |run, me, active| {
             let driven = active.then(|| drive(run, me));
             let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
-            let untouched = table.velocity[row].cmpeq(load(table, row, behavior.slot + GIVEN)) & axes;
-            table.set_velocity(row, driven.unwrap_or(Vec2::select(untouched, Vec2::ZERO, table.velocity[row])));
+            match driven {
+                Some(velocity) => table.set_velocity(row, velocity),
+                None => let_go(table, row, behavior, axes),
+            }
             store(table, row, behavior.slot + GIVEN, driven.unwrap_or_default());
         });
     }
@@ -116,7 +118,10 @@ impl<'a> Run<'a> {
     fn top_down_way(&self, sprite: SpriteId, [left, right, up, down]: [u32; 4]) -> Vec2 {
         let on_screen = Vec2::new(self.axis(left, right), self.axis(up, down)).clamp_length_max(1.0);
         match self.game.projection.filter(|_| !self.game.sprites[sprite].hud) {
-            Some(projection) => (projection.inverse() * on_screen).normalize_or_zero() * on_screen.length(),
+            // Turned, not unprojected, so that two keys together walk along the grid's lines.
+            Some(_) => {
+                Vec2::new(on_screen.x + on_screen.y, on_screen.y - on_screen.x) * std::f32::consts::FRAC_1_SQRT_2
+            }
             None => on_screen,
         }
     }
@@ -219,6 +224,12 @@ impl<'a> Run<'a> {
             });
         }
     }
+}
+
+/// Takes back what is left, along `axes`, of the velocity that a steering behaviour last gave.
+pub(super) fn let_go(table: &mut Table, row: usize, behavior: &Behavior, axes: BVec2) {
+    let untouched = table.velocity[row].cmpeq(load(table, row, behavior.slot + GIVEN)) & axes;
+    table.set_velocity(row, Vec2::select(untouched, Vec2::ZERO, table.velocity[row]));
 }
 
 /// Lets what is all but still come to rest, where it costs nothing.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::read::narrow;
 use crate::assets::Sound;
 use crate::level::ParticleStyle;
 use crate::source::Diagnostic;
@@ -38,6 +39,14 @@ pub struct Voice {
     pub volume: f32,
     /// Multiplies the speed. Above 0.
     pub pitch: f32,
+}
+
+impl Voice {
+    pub(crate) fn new(sound: Arc<Sound>, volume: f64, pitch: f64) -> Self {
+        /// Six octaves either way, beyond which a sound is a rumble or a click.
+        const PITCH: f32 = 64.0;
+        Self { sound, volume: narrow(volume).max(0.0), pitch: narrow(pitch).clamp(1.0 / PITCH, PITCH) }
+    }
 }
 
 /// Particles thrown out from a point.

@@ -1,13 +1,15 @@
 //! Creating, destroying and removing entities.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::read::narrow;
 use super::run::{Consequence, Run, Stopped};
-use super::{Detail, Entity, FIRST_TILE_ID, Handle, Row, flag, physics};
-use crate::level::{CelId, Field, Formula, MAX_ENTITIES, Placement, Prop, SpriteId, TagId};
-use crate::source::Problem;
+use super::{Detail, Entity, FIRST_TILE_ID, Handle, Origin, Row, flag, physics};
+use crate::level::{Field, Formula, MAX_ENTITIES, Placement, Prop, SpriteId, TagId};
+use crate::source::{Problem, Span};
 
 /// A table is compacted once it has this many dead rows and they are a quarter of it, so each removal costs a few moves.
 const FEWEST_DEAD: usize = 16;
@@ -16,10 +18,32 @@ const FEWEST_DEAD: usize = 16;
 type Given = SmallVec<[(Field, f64); 12]>;
 
 impl Run<'_> {
-    /// Creates a placement's entities. `origin` is its index in the game's placements, or [`Detail::SPAWNED`].
-    pub fn place(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>, origin: u32) -> Result<(), Stopped> {
-        let count = placement.extra.as_ref().and_then(|extra| extra.count.as_ref());
-        let count = count.map_or(1, |count| self.value(count) as usize);
+    /// How many entities a placement makes.
+    pub fn count(&mut self, placement: &Placement) -> u32 {
+        placement.extra.as_ref().and_then(|extra| extra.count.as_ref()).map_or(1, |count| self.value(count) as u32)
+    }
+
+    /// Creates the entities of one of the game's placements that have these `indices`, which run to its count.
+    pub fn place(&mut self, placement: u32, indices: Range<u32>) -> Result<(), Stopped> {
+        self.world.counts.extend((indices.end != 1).then_some((placement, indices.end)));
+        let origin = |index| Origin::Placed { placement, index };
+        self.create(&self.game.placements[placement as usize], None, indices, origin)
+    }
+
+    /// Creates all the entities of a placement that is not among the game's.
+    pub fn spawn(&mut self, what: &Placement, offset: Option<&[Formula; 2]>, origin: Origin) -> Result<(), Stopped> {
+        let count = self.count(what);
+        self.create(what, offset, 0..count, |_| origin)
+    }
+
+    fn create(
+        &mut self,
+        placement: &Placement,
+        offset: Option<&[Formula; 2]>,
+        indices: Range<u32>,
+        origin: impl Fn(u32) -> Origin,
+    ) -> Result<(), Stopped> {
+        let count = indices.len();
         if count > MAX_ENTITIES - self.world.population {
             return Err(self.stop(placement.span, || {
                 Problem::new(format!("this passes the limit of {MAX_ENTITIES} live entities"))
@@ -33,10 +57,10 @@ impl Run<'_> {
             }));
         }
         self.spend(count.saturating_sub(1))?;
-        for index in 0..count as u32 {
+        for index in indices {
             self.firing.index = index;
             let given = self.given(placement, offset);
-            let entity = self.add_row(placement, origin);
+            let entity = self.add_row(placement, origin(index));
             self.initialise(entity, &given, placement)?;
             match self.game.sprites[entity.sprite].on_start.is_empty() {
                 true => {}
@@ -48,7 +72,7 @@ impl Run<'_> {
     }
 
     /// Works out a placement's values, in which `self` is still the spawner.
-    pub fn given(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>) -> Given {
+    fn given(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>) -> Given {
         let mut given: Given = placement.numbers.iter().map(|&(prop, number)| (prop.into(), number.into())).collect();
         for setting in placement.extra.iter().flat_map(|extra| &extra.settings) {
             given.push((setting.field, self.value(&setting.value)));
@@ -75,11 +99,10 @@ impl Run<'_> {
         at.unwrap_or(table.position[row]) + turned
     }
 
-    fn add_row(&mut self, placement: &Placement, origin: u32) -> Entity {
+    fn add_row(&mut self, placement: &Placement, origin: Origin) -> Entity {
         let (game, world, extra) = (self.game, &mut *self.world, placement.extra.as_deref());
         let sprite = &game.sprites[placement.sprite];
         let look = &game.looks[extra.and_then(|extra| extra.look).unwrap_or(sprite.look)];
-        let first_cel = look.first_animation.map(|animation| look.animations[animation as usize].steps[0].0);
         let name = extra.and_then(|extra| extra.name);
         let detail = Detail {
             born: world.now(sprite.hud),
@@ -99,7 +122,7 @@ impl Run<'_> {
             last_angle: 0.0,
             spin: 0.0,
             scale: Vec2::ONE,
-            cel: first_cel.unwrap_or(CelId(look.frames.start)),
+            cel: look.first_cel(),
             color: extra.and_then(|extra| extra.color).unwrap_or(sprite.color),
             alpha: 1.0,
             z: 0.0,
@@ -118,7 +141,7 @@ impl Run<'_> {
         self.focus(entity);
         self.firing.rule = spawner.rule;
         let mut apply = |run: &mut Self, field, value| {
-            if let Err(stopped) = run.set_field(entity, field, value, placement) {
+            if let Err(stopped) = run.set_field(entity, field, value, placement.span) {
                 outcome = Err(stopped);
             }
         };
@@ -132,22 +155,15 @@ impl Run<'_> {
             }
         }
         rest.for_each(|&(field, value)| apply(self, field, value));
-        let (table, row) = (&mut self.world.tables[entity.sprite], entity.row as usize);
-        (table.last_position[row], table.last_angle[row]) = (table.position[row], table.angle[row]);
+        self.world.tables[entity.sprite].settle(entity.row as usize);
         self.firing = spawner;
         outcome
     }
 
-    pub fn set_field(
-        &mut self,
-        entity: Entity,
-        field: Field,
-        value: f64,
-        placement: &Placement,
-    ) -> Result<(), Stopped> {
+    pub fn set_field(&mut self, entity: Entity, field: Field, value: f64, span: Span) -> Result<(), Stopped> {
         match field {
             Field::Var(slot) => *self.world.tables[entity.sprite].slot(entity.row as usize, slot) = value,
-            Field::Position(prop) | Field::Other(prop) => self.set_prop(entity, prop, value, placement.span)?,
+            Field::Position(prop) | Field::Other(prop) => self.set_prop(entity, prop, value, span)?,
         }
         Ok(())
     }
@@ -180,10 +196,7 @@ impl Run<'_> {
         for group in dying.chunk_by(|a, b| a.sprite == b.sprite) {
             let sprite = group[0].sprite;
             let table = &mut self.world.tables[sprite];
-            for row in group.iter().map(|entity| entity.row as usize) {
-                (table.velocity[row], table.spin[row]) = (Vec2::ZERO, 0.0);
-            }
-            table.revisions.motion += 1;
+            group.iter().for_each(|entity| table.bury(entity.row as usize));
             // While paused, the contacts still name those who died before the pause.
             let earlier = table.rows() - table.live - group.len();
             if self.pace > 0.0 && earlier >= FEWEST_DEAD.max(table.rows() / 4) {
@@ -194,6 +207,15 @@ impl Run<'_> {
         }
         dying.clear();
         self.work.dying = dying;
+    }
+
+    /// Ends things for those destroyed between two ticks. No rule hears of it, and their contacts still need their rows.
+    pub fn forget_destroyed(&mut self) {
+        self.work.queue.clear();
+        for Entity { sprite, row } in self.work.dying.drain(..) {
+            self.world.tables[sprite].bury(row as usize);
+            self.world.tables[sprite].set_flag(row as usize, flag::DYING, false);
+        }
     }
 
     fn compact(&mut self, sprite: SpriteId) {

@@ -197,6 +197,10 @@ impl Run<'_> {
     }
 
     pub fn contact_rules(&mut self, probe: &mut dyn Probe) {
+        for (me, rule) in std::mem::take(&mut self.world.owed_exits) {
+            self.world.find(self.game, me).into_iter().for_each(|me| self.fire_each(&[rule], me));
+            self.drain();
+        }
         let (events, unentered) = (std::mem::take(&mut self.work.events), std::mem::take(&mut self.world.unentered));
         for event in &events {
             let [a, b] = event.pair;

@@ -6,8 +6,8 @@ use rand_pcg::Pcg32;
 
 use super::physics::{self, Breach, MAX_CONTACTS};
 use super::run::{Firing, Run, Work};
-use super::{Detail, Effect, Entity, Input, World, camera, flag};
-use crate::level::{Art, Departure, Expr, Game, MAX_COORDINATE, Placement, RuleId};
+use super::{Effect, Entity, Input, Origin, World, camera, flag};
+use crate::level::{Art, Departure, Expr, Game, MAX_COORDINATE, Phase, Placement, RuleId};
 use crate::source::Problem;
 
 /// The parts of a tick, in order.
@@ -44,6 +44,7 @@ pub trait Probe {
     /// A stage has ended.
     fn stage_done(&mut self, _stage: Stage) {}
     /// A rule has run, for one contact or for all of its entities.
+    #[doc(hidden)]
     fn rule_done(&mut self, _rule: RuleId) {}
 }
 
@@ -76,9 +77,12 @@ impl Sim {
         for (index, var) in game.vars.iter().enumerate() {
             run.world.vars[index] = carried(index).unwrap_or_else(|| run.value(&var.initial));
         }
-        let mut placements =
-            game.placements.iter().zip(0..).chain(extra.iter().zip(std::iter::repeat(Detail::SPAWNED)));
-        _ = placements.try_for_each(|(placement, origin)| run.place(placement, None, origin));
+        let placed = game.placements.iter().zip(0..).try_for_each(|(placement, index)| {
+            let count = run.count(placement);
+            run.place(index, 0..count)
+        });
+        // A limit has been reported where it was met.
+        _ = placed.and_then(|()| extra.iter().try_for_each(|placement| run.spawn(placement, None, Origin::Unknown)));
         run.attach();
         camera::follow(&game, run.world, true);
         run.world.camera.last_centre = run.world.camera.centre;
@@ -107,8 +111,8 @@ impl Sim {
         run.attach();
         probe.stage_done(Stage::Movement);
 
+        run.work.events.clear();
         if playing {
-            run.work.events.clear();
             let collided = physics::collide(game, run.world, &mut run.work.space, &mut run.work.events);
             run.report(collided);
         }
@@ -134,6 +138,11 @@ impl Sim {
         camera::follow(game, run.world, false);
         probe.stage_done(Stage::Removal);
         run.departure.cloned()
+    }
+
+    /// How many contacts that some rule listens for began in the last tick.
+    pub fn entered(&self) -> u32 {
+        self.work.events.iter().filter(|event| event.phase == Phase::Enter).count() as u32
     }
 
     /// An expression's value between two ticks. The state stays as it is.

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::collision::Transform;
 use crate::expr::{direction, heading_of};
-use crate::level::{CelId, Color, SpriteId, TagId};
+use crate::level::{Action, CelId, Color, Game, Placement, RuleId, SpriteId, TagId};
 
 /// The bits of [`Table::flags`].
 pub mod flag {
@@ -40,8 +40,7 @@ pub struct Detail {
     /// Its clock's reading when it was created.
     pub born: f64,
     pub parent: Handle,
-    /// Its index in `Game::placements`, or [`Detail::SPAWNED`].
-    pub origin: u32,
+    pub origin: Origin,
     /// The heading that it has while it stands still.
     pub heading: f32,
     /// An index into its look's animations, or [`Detail::STILL`].
@@ -51,8 +50,31 @@ pub struct Detail {
 }
 
 impl Detail {
-    pub const SPAWNED: u32 = u32::MAX;
     pub const STILL: u32 = u32::MAX;
+}
+
+/// What created an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// One of `Game::placements`, and the entity's `i` in it.
+    Placed { placement: u32, index: u32 },
+    /// A `Spawn`, by its place among its rule's actions.
+    Spawned { rule: RuleId, action: u32 },
+    /// A test's placement, or one that a reload removed.
+    Unknown,
+}
+
+impl Origin {
+    pub fn placement(self, game: &Game) -> Option<&Placement> {
+        match self {
+            Self::Placed { placement, .. } => Some(&game.placements[placement as usize]),
+            Self::Spawned { rule, action } => match &game.rules[rule].actions[action as usize] {
+                Action::Spawn(spawn) => Some(&spawn.placement),
+                _ => None,
+            },
+            Self::Unknown => None,
+        }
+    }
 }
 
 /// A corner in an entity's move through one tick.
@@ -223,6 +245,12 @@ impl Table {
         moved
     }
 
+    /// Makes it as if an entity had not moved or turned in the last tick.
+    #[inline]
+    pub fn settle(&mut self, row: usize) {
+        (self.last_position[row], self.last_angle[row]) = (self.position[row], self.angle[row]);
+    }
+
     /// Notes that an entity's scale, angle, flips or cel were written.
     #[inline]
     pub fn reshape(&mut self, row: usize) {
@@ -292,6 +320,12 @@ impl Table {
         self.revisions.look += 1;
         self.edit(row);
         self.find_oldest();
+    }
+
+    /// Brings a destroyed entity to rest.
+    pub fn bury(&mut self, row: usize) {
+        (self.velocity[row], self.spin[row]) = (Vec2::ZERO, 0.0);
+        self.revisions.motion += 1;
     }
 
     fn find_oldest(&mut self) {

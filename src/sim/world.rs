@@ -6,7 +6,7 @@ use glam::Vec2;
 use rand_pcg::Pcg32;
 
 use super::physics::Contacts;
-use super::{Camera, Handle, Table, flag};
+use super::{Camera, Handle, Row, Table, flag};
 use crate::collision::{Shape, Transform};
 use crate::level::{Ease, Game, RuleId, SpriteId, TICK_RATE, TagId, Target};
 
@@ -38,10 +38,14 @@ pub struct World {
     pub population: usize,
     /// The live entities that have a name, by name and id.
     pub named: BTreeMap<(TagId, u32), SpriteId>,
+    /// How many entities each of the game's placements made, unless that was one.
+    pub counts: BTreeMap<u32, u32>,
     pub camera: Camera,
     pub contacts: Contacts,
     /// Last tick's new contacts that came too late for an `Enter`, since one side was already destroyed. They get no `Exit`.
     pub unentered: Vec<[u32; 2]>,
+    /// The `Exit` rules that are to run at the next tick, since a reload took their contacts away.
+    pub owed_exits: Vec<(Handle, RuleId)>,
     /// The entities whose `Start` rules have yet to run at the next tick.
     pub unstarted: Vec<Handle>,
     pub waits: Vec<Wait>,
@@ -94,13 +98,25 @@ impl World {
             next_id: 0,
             population: 0,
             named: BTreeMap::new(),
+            counts: BTreeMap::new(),
             camera: Camera::new(game),
             contacts: Contacts::default(),
             unentered: Vec::new(),
+            owed_exits: Vec::new(),
             unstarted: Vec::new(),
             waits: Vec::new(),
             tweens: BTreeMap::new(),
         }
+    }
+
+    /// About how much memory a clone takes.
+    pub fn bytes(&self) -> usize {
+        let table =
+            |table: &Table| size_of::<Table>() + table.rows() * size_of::<Row>() + size_of_val(&table.slots[..]);
+        // A map's nodes are about two thirds full.
+        let maps =
+            self.tweens.len() * size_of::<((Handle, Target), Tween)>() + (self.named.len() + self.counts.len()) * 12;
+        self.tables.iter().map(table).sum::<usize>() + size_of_val(&self.waits[..]) + maps * 3 / 2
     }
 
     /// The reading, in ticks, of one of the two clocks.

@@ -2,3 +2,4 @@
 
 mod assets;
 mod shapes;
+mod support;

@@ -2,7 +2,7 @@
 
 use super::values::{COORDINATE, flag, inside};
 use super::{Compiler, Context};
-use crate::level::{InputEvent, RECORDING_VERSION, Script, Test};
+use crate::level::{Condition, InputEvent, RECORDING_VERSION, Script, Test};
 use crate::source::Problem;
 use crate::source::ron::{Kind, Node};
 
@@ -25,8 +25,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn test(&mut self, node: Node<'a>, index: usize) -> Option<Test> {
-        let [name, seed, vars, place, input, ticks, expect] =
-            node.fields(["name", "seed", "vars", "place", "input", "ticks", "expect"])?;
+        let [name, seed, vars, place, input, hold, until, ticks, expect] =
+            node.fields(["name", "seed", "vars", "place", "input", "hold", "until", "ticks", "expect"])?;
         let place = place.into_iter().flat_map(Node::list);
         let place = place.filter_map(|node| self.placement(node, &Context::default(), false)).collect();
         let var = |(name, key, value): (std::borrow::Cow<str>, Node, Node)| {
@@ -37,17 +37,21 @@ impl<'a> Compiler<'a> {
 
         // What it presses and expects may belong to a level that it goes on to, and then only playing it can tell.
         let may_leave = !self.exits.is_empty();
-        let mut script =
-            events(input, |action| if may_leave { Ok(()) } else { self.game.names.control(action).map(drop) });
+        let known = |action: &str| if may_leave { Ok(()) } else { self.game.names.control(action).map(drop) };
+        let mut script = events(input, known);
         script.seed = seed.and_then(|node| node.whole(0..=u64::MAX));
-        let expectation = |node: Node| {
+        let condition = |node: Node| {
             let check = |text: &str| match may_leave {
                 true => crate::expr::parse(text).map(drop),
                 false => super::expectation(&self.game, text).map(drop),
             };
-            inside(node, check).and(node.text()).map(|text| (text.into_owned(), node.span()))
+            inside(node, check).and(node.text()).map(|text| Condition { text: text.into_owned(), span: node.span() })
         };
-        let expect = node.require(expect, "expect: \"score == 10\"")?;
+        let hold = hold.into_iter().flat_map(|map| map.entries(Node::text));
+        let hold = hold.filter_map(|(action, key, value)| {
+            key.check(known(&action)).and(Some(action.into()).zip(condition(value)))
+        });
+        let expect = node.require(expect.or(until), "expect: \"score == 10\"")?;
         if expect.one_or_list().next().is_none() {
             return expect.error(Problem::new("this test expects nothing").help("write `expect: \"score == 10\"`"));
         }
@@ -58,7 +62,9 @@ impl<'a> Compiler<'a> {
             place,
             script,
             ticks: ticks.and_then(|node| node.whole(0..=MOST_TICKS)).unwrap_or(DEFAULT_TICKS),
-            expect: expect.one_or_list().filter_map(expectation).collect(),
+            hold: hold.collect(),
+            until: until.and_then(condition),
+            expect: expect.one_or_list().filter_map(condition).collect(),
         })
     }
 }

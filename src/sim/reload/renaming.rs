@@ -1,0 +1,77 @@
+//! What the indices of one version of a level are in the next. Things are the same if their names are.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::level::{Game, RuleId, Slot, SpriteId, TagId};
+use crate::sim::Handle;
+
+/// Each holds the new index, by the old.
+pub(super) struct Renaming {
+    sprites: Vec<Option<u32>>,
+    tags: Vec<Option<u32>>,
+    rules: Vec<Option<u32>>,
+}
+
+impl Renaming {
+    pub fn between(old: &Game, new: &Game) -> Self {
+        let games = [old, new];
+        Self {
+            sprites: positions(games.map(|game| game.sprites.iter().map(|it| (&it.name, it.tiles.is_some())))),
+            tags: positions(games.map(|game| game.tags.iter().map(|tag| &tag.name))),
+            rules: positions(games.map(|game| {
+                game.rules.iter().map(|rule| (rule.owner.map(|owner| &game.sprites[owner].name), &rule.key))
+            })),
+        }
+    }
+
+    pub fn sprite(&self, old: SpriteId) -> Option<SpriteId> {
+        self.sprites.get(old.index())?.map(SpriteId)
+    }
+
+    /// [`TagId::NONE`] if it is gone.
+    pub fn tag(&self, old: TagId) -> TagId {
+        self.tags.get(old.index()).and_then(|&new| new).map_or(TagId::NONE, TagId)
+    }
+
+    pub fn rule(&self, old: RuleId) -> Option<RuleId> {
+        self.rules[old.index()].map(RuleId)
+    }
+
+    pub fn handle(&self, old: Handle) -> Option<Handle> {
+        Some(Handle { sprite: self.sprite(old.sprite)?, ..old })
+    }
+}
+
+/// Where each key of the first list stands in the second.
+fn positions<K: Hash + Eq>([first, second]: [impl Iterator<Item = K>; 2]) -> Vec<Option<u32>> {
+    let positions: FxHashMap<_, _> = second.zip(0..).collect();
+    first.map(|key| positions.get(&key).copied()).collect()
+}
+
+/// Where each new slot of a sprite, or of the level, finds its old value.
+pub(super) struct Slots {
+    sources: Vec<Option<u32>>,
+    old_stride: usize,
+}
+
+impl Slots {
+    pub fn between(old: &[Slot], new: &[Slot]) -> Self {
+        let sources = positions([new, old].map(|slots| slots.iter().map(|slot| &slot.key)));
+        Self { sources, old_stride: old.len() }
+    }
+
+    pub fn keeps(&self, old_slot: u32) -> bool {
+        self.sources.contains(&Some(old_slot))
+    }
+
+    /// Lays `rows` rows of values out anew. A new slot starts at 0.
+    pub fn carry(&self, values: Vec<f64>, rows: usize) -> Vec<f64> {
+        if self.sources.iter().copied().eq((0..self.old_stride as u32).map(Some)) {
+            return values;
+        }
+        let value = |row: usize, source: &Option<u32>| source.map(|slot| values[row * self.old_stride + slot as usize]);
+        (0..rows).flat_map(|row| self.sources.iter().map(move |source| value(row, source).unwrap_or(0.0))).collect()
+    }
+}

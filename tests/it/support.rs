@@ -1,0 +1,89 @@
+//! What many tests need: a folder of levels, a game to play, and the program itself.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use duszek::assets::Library;
+use duszek::source::Files;
+use duszek::{Effect, InputEvent, Loaded, Playthrough, Project};
+
+/// A file of this repository.
+pub fn shipped(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The `duszek` program, to be run in the repository.
+pub fn duszek() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_duszek"));
+    command.current_dir(shipped(""));
+    command
+}
+
+/// The exit status, standard output and standard error.
+pub fn outcome(command: &mut Command) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = command.output().expect("the program starts");
+    (status.code().expect("it was not killed"), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+/// Loads a level that has no errors.
+pub fn load(path: &Path) -> Project {
+    let Loaded { project, diagnostics } = Project::load(&Files::disk(), &Library::default(), path);
+    project.unwrap_or_else(|| panic!("{}", diagnostics.iter().map(|it| format!("{it}\n")).collect::<String>()))
+}
+
+/// A folder that is removed afterwards.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// Writes `level.ron` and loads it.
+    pub fn level(&self, text: &str) -> Project {
+        load(&self.write("level.ron", text))
+    }
+}
+
+/// Starts a level that needs no other file, with seed 0.
+pub fn start(text: &str) -> Playthrough {
+    Playthrough::new(Folder::new().level(text), 0, &[])
+}
+
+pub fn press(action: &str) -> InputEvent {
+    InputEvent::Press(action.into())
+}
+
+/// Short ways to play and to ask.
+pub trait Play {
+    /// Plays some ticks, and returns what they logged and reported.
+    fn run(&mut self, ticks: u64) -> Vec<String>;
+    /// The value of an expression.
+    fn get(&mut self, expression: &str) -> f64;
+}
+
+impl Play for Playthrough {
+    fn run(&mut self, ticks: u64) -> Vec<String> {
+        let told = |effect: &Effect| match effect {
+            Effect::Log(line) => Some(line.clone()),
+            Effect::Report(report) => Some(report.to_string()),
+            _ => None,
+        };
+        (0..ticks).flat_map(|_| self.tick(&[]).iter().filter_map(told).collect::<Vec<_>>()).collect()
+    }
+
+    fn get(&mut self, expression: &str) -> f64 {
+        self.evaluate(expression).unwrap_or_else(|problem| panic!("{expression}: {problem:?}"))
+    }
+}
