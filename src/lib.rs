@@ -31,6 +31,10 @@ mod playthrough;
 
 pub mod render;
 
+mod audio;
+
+mod app;
+
 pub mod cli;
 
 pub use level::{InputEvent, Loaded, Project, Script};

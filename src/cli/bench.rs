@@ -6,7 +6,10 @@ use std::time::Instant;
 use serde_json::{Map, Value, json};
 
 use super::common::{Outcome, hear, load, print, progress, script};
+use super::play::no_window;
+use crate::app::{self, Canvas};
 use crate::playthrough::{Playthrough, Replay};
+use crate::render::Scene;
 use crate::sim::{Probe, Stage};
 
 /// Ticks that are played before the timed ones, while indexes are built and buffers grow.
@@ -23,6 +26,9 @@ pub struct Args {
     /// Take input from this file or recording
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Also time frames in a window, one tick to a frame and without vsync
+    #[arg(long)]
+    window: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -33,6 +39,11 @@ struct Timings {
     ticks: Vec<f64>,
     stages: [Vec<f64>; Stage::ALL.len()],
     lap: Instant,
+    /// Each tick together with filling the instance buffers.
+    cpu: Vec<f64>,
+    /// From each presented frame to the next.
+    frames: Vec<f64>,
+    presented: Instant,
 }
 
 impl Probe for Timings {
@@ -44,7 +55,15 @@ impl Probe for Timings {
 
 impl Timings {
     fn new() -> Self {
-        Self { ticks: Vec::new(), stages: Default::default(), lap: Instant::now() }
+        let now = Instant::now();
+        Self {
+            ticks: Vec::new(),
+            stages: Default::default(),
+            lap: now,
+            cpu: Vec::new(),
+            frames: Vec::new(),
+            presented: now,
+        }
     }
 
     fn tick(&mut self, play: &mut Playthrough, replay: &mut Replay) -> Outcome {
@@ -54,6 +73,16 @@ impl Timings {
         let effects = play.tick_probed(events, self);
         self.ticks.push(began.elapsed().as_secs_f64() * 1e3);
         hear(effects)
+    }
+
+    fn frame(&mut self, play: &mut Playthrough, replay: &mut Replay, canvas: Canvas) -> Outcome {
+        let began = Instant::now();
+        self.tick(play, replay)?;
+        let composed = canvas.show(&Scene::of(play.view()));
+        self.cpu.push((composed - began).as_secs_f64() * 1e3);
+        let before = std::mem::replace(&mut self.presented, Instant::now());
+        self.frames.push((self.presented - before).as_secs_f64() * 1e3);
+        Ok(())
     }
 }
 
@@ -75,9 +104,22 @@ pub fn run(args: &Args) -> Outcome {
     hear(play.pending())?;
 
     let (mut replay, mut timings, bar) = (Replay::new(script), Timings::new(), progress(WARM_UP + args.ticks));
-    while play.ticks() < WARM_UP + args.ticks && !play.has_quit() {
-        timings.tick(&mut play, &mut replay)?;
-        bar.inc(1);
+    let goes_on = |play: &Playthrough| {
+        bar.set_position(play.ticks());
+        play.ticks() < WARM_UP + args.ticks && !play.has_quit()
+    };
+    if args.window {
+        let mut outcome = Ok(());
+        let raced = app::race(&play.game().clone(), |canvas| {
+            outcome = timings.frame(&mut play, &mut replay, canvas);
+            outcome.is_ok() && goes_on(&play)
+        });
+        raced.map_err(|problem| no_window(problem, Some(&args.level)))?;
+        outcome?;
+    } else {
+        while goes_on(&play) {
+            timings.tick(&mut play, &mut replay)?;
+        }
     }
     drop(bar);
 
@@ -85,7 +127,7 @@ pub fn run(args: &Args) -> Outcome {
     let stage =
         |(stage, name): (Stage, &str)| (name.to_owned(), percentile(&timings.stages[stage as usize], 0.5).into());
     let world = play.view().world;
-    let report = json!({
+    let mut report = json!({
         "ticks": timed.len(),
         "entities": world.population,
         "contacts": world.contacts.pairs().count(),
@@ -95,6 +137,11 @@ pub fn run(args: &Args) -> Outcome {
         "tick_p99_ms": percentile(&timings.ticks, 0.99),
         "stages": Map::from_iter(Stage::ALL.map(stage)),
     });
+    if args.window {
+        report["cpu_ms"] = percentile(&timings.cpu, 0.5).into();
+        report["frame_ms"] = percentile(&timings.frames, 0.5).into();
+        report["frame_p99_ms"] = percentile(&timings.frames, 0.99).into();
+    }
     if args.json { print(report) } else { print_table(&report, 0) }
 }
 

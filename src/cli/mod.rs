@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod common;
 mod new;
+mod play;
 mod run;
 mod test;
 
@@ -20,6 +21,8 @@ use common::Outcome;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
     /// How many threads to work on; results never depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroU16>,
@@ -53,8 +56,12 @@ fn dispatch(cli: Cli) -> Outcome {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global();
         pool.map_err(|error| crate::source::Problem::new(format!("cannot start {threads} threads: {error}")))?;
     }
+    if cli.command.is_some() && cli.play != play::Args::default() {
+        let misuse = "a level and its options go after the command, as in `duszek run LEVEL --seed 1`";
+        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, misuse).exit();
+    }
     match cli.command {
-        None => Ok(()),
+        None => play::run(cli.play),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Test(args)) => test::run(&args),

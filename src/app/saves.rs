@@ -1,0 +1,117 @@
+//! Keeps `saved` vars on disk while a game runs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::messages::warn;
+use super::save_file::{SaveFile, Vars};
+use crate::level::Project;
+
+/// Changes are gathered for this long, so that a var that changes every tick does not keep the disk busy.
+const GATHER: Duration = Duration::from_millis(500);
+
+/// A game's id, a var's name and its new value.
+type Change = (String, String, f64);
+
+/// Writes changed vars on a thread of its own, since waiting for the disk would drop frames. Dropping it writes the rest.
+pub(super) struct Saves {
+    folder: PathBuf,
+    /// Each game's vars as they were last seen.
+    seen: BTreeMap<String, Vars>,
+    writer: Option<(Sender<Change>, JoinHandle<()>)>,
+}
+
+impl Default for Saves {
+    /// The saves of this user. One with no home folder has them in the working folder.
+    fn default() -> Self {
+        let folders = directories::ProjectDirs::from("", "", "duszek");
+        Self::in_folder(folders.as_ref().map_or(Path::new(""), |folders| folders.data_dir()).join("saved"))
+    }
+}
+
+impl Saves {
+    fn in_folder(folder: PathBuf) -> Self {
+        let (sender, changes) = mpsc::channel();
+        let destination = folder.clone();
+        let thread = thread::spawn(move || write_until_closed(&destination, &changes));
+        Self { folder, seen: BTreeMap::new(), writer: Some((sender, thread)) }
+    }
+
+    /// What is stored for a game. If that cannot be read, it says so and gives nothing.
+    fn read(&self, game: &str) -> Vars {
+        SaveFile::new(&self.folder, game).read(warn).map_err(warn).unwrap_or_default()
+    }
+
+    /// The stored values that a playthrough of `project` starts with.
+    pub(super) fn starting(&self, project: &Project) -> Vars {
+        project.games.iter().find_map(|game| game.save_id.as_ref()).map(|id| self.read(id)).unwrap_or_default()
+    }
+
+    /// Stores those of a playthrough's saved vars that have changed. The first value seen is no change: it came from the
+    /// disk, or is a default, which must not replace what is there.
+    pub(super) fn note<'a>(&mut self, vars: impl IntoIterator<Item = (&'a str, &'a str, f64)>) {
+        let latest: BTreeMap<_, _> = vars.into_iter().map(|(game, name, value)| ((game, name), value)).collect();
+        for ((game, name), value) in latest {
+            if self.seen.get(game).and_then(|vars| vars.get(name)) != Some(&value)
+                && self.seen.entry(game.into()).or_default().insert(name.into(), value).is_some()
+                && let Some((sender, _)) = &self.writer
+            {
+                _ = sender.send((game.into(), name.into(), value));
+            }
+        }
+    }
+}
+
+impl Drop for Saves {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.writer.take() {
+            drop(sender);
+            _ = thread.join();
+        }
+    }
+}
+
+/// What fails to be written is tried again with the next change, and at the end.
+fn write_until_closed(folder: &Path, changes: &Receiver<Change>) {
+    let mut unwritten = BTreeMap::<String, Vars>::new();
+    let mut has_warned = false;
+    loop {
+        let first = changes.recv().ok();
+        let (is_closed, deadline) = (first.is_none(), Instant::now() + GATHER);
+        let more = std::iter::from_fn(|| changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok());
+        for (game, name, value) in first.into_iter().chain(more) {
+            unwritten.entry(game).or_default().insert(name, value);
+        }
+        unwritten.retain(|game, vars| {
+            let Err(problem) = SaveFile::new(folder, game).update(vars, warn) else { return false };
+            if !std::mem::replace(&mut has_warned, true) {
+                warn(problem);
+            }
+            true
+        });
+        if is_closed {
+            return;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changes_outlive_the_run_and_mere_defaults_replace_nothing() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let run = |values: &[(&str, &str, f64)]| {
+            let mut saves = Saves::in_folder(folder.path().into());
+            values.iter().for_each(|&var| saves.note([var]));
+        };
+        run(&[("a", "best", 0.0), ("b", "best", 0.0), ("a", "best", 5.0), ("a", "best", 7.0), ("b", "best", 2.0)]);
+        run(&[("a", "best", 0.0), ("a", "best", 0.0)]);
+        let saves = Saves::in_folder(folder.path().into());
+        assert_eq!(["a", "b"].map(|game| saves.read(game)["best"]), [7.0, 2.0]);
+    }
+}

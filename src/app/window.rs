@@ -1,0 +1,199 @@
+//! The event loop, and the frame.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use glam::{Vec2, vec2};
+use winit::application::ApplicationHandler;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use super::clock::{Clock, Pace};
+use super::display;
+use super::input;
+use super::loader::{self, Load};
+use super::screen::Screen;
+use super::session::{Ending, Options, Session};
+use crate::playthrough::Playthrough;
+use crate::render::{Letterbox, Scene};
+use crate::source::{Files, Problem};
+
+/// Plays `level` in a window until the player or the game quits. Fails if there can be no window.
+pub(crate) fn play(files: Files, level: PathBuf, options: Options) -> Result<Ending, Problem> {
+    let event_loop = display::connect()?;
+    let proxy = event_loop.create_proxy();
+    loader::spawn(files, level, move |load| proxy.send_event(load).is_ok());
+    let mut app = App {
+        instance: display::graphics(&event_loop),
+        screen: None,
+        session: Session::new(options),
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        gamepads: super::gamepad::Gamepads::open(),
+        pointer: None,
+        clock: Clock::default(),
+        pace: Pace::new(),
+        flips_hitboxes: false,
+        failure: None,
+    };
+    if let Err(error) = event_loop.run_app(&mut app) {
+        app.session.fail(display::lost(error));
+    }
+    let ending = app.session.end();
+    app.failure.map_or(Ok(ending), Err)
+}
+
+struct App {
+    instance: wgpu::Instance,
+    /// Opened when the first load tells its size.
+    screen: Option<Screen>,
+    session: Session,
+    #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+    gamepads: super::gamepad::Gamepads,
+    /// Where the mouse was last seen, in the window's pixels.
+    pointer: Option<Vec2>,
+    clock: Clock,
+    pace: Pace,
+    /// F1 has turned the level's `hitboxes` to its opposite.
+    flips_hitboxes: bool,
+    /// Why the window could not be opened.
+    failure: Option<Problem>,
+}
+
+impl App {
+    /// One frame: input, the ticks that are due, and the picture.
+    fn frame(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let now = Instant::now();
+        self.pace.began(now);
+
+        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+        self.gamepads.poll(&mut self.session.input, screen.window.has_focus());
+        for _ in 0..self.clock.advance(now) {
+            self.session.tick();
+        }
+        if self.session.is_over() {
+            return event_loop.exit();
+        }
+
+        let view = self.session.play.as_mut().map(Playthrough::view);
+        let scene = Scene {
+            view,
+            progress: self.clock.blend(),
+            hitboxes: view.is_some_and(|view| view.game.hitboxes) != self.flips_hitboxes,
+            notice: self.session.messages.notice(now),
+            error: self.session.messages.error(),
+            ui_scale: screen.window.scale_factor() as f32,
+            ..Scene::default()
+        };
+        if let Err(problem) = screen.show(&scene) {
+            self.session.fail(problem);
+            event_loop.exit();
+        }
+    }
+
+    /// Takes up a load, for which the window is opened if it is the first.
+    fn take(&mut self, event_loop: &ActiveEventLoop, load: Load) -> Result<(), Problem> {
+        let game = load.loaded.project.as_ref().map(|project| &**project.first());
+        match (&self.screen, game) {
+            (None, _) => {
+                self.screen = Some(Screen::open(event_loop, &self.instance, game, wgpu::PresentMode::AutoVsync)?);
+                self.follow_monitor();
+            }
+            (Some(screen), Some(game)) if self.session.play.is_none() => screen.fit(game),
+            _ => {}
+        }
+        self.session.take(load);
+        self.aim();
+        Ok(())
+    }
+
+    /// A key goes to the game, or if the level has no use for it, to the window.
+    fn key(&mut self, event_loop: &ActiveEventLoop, code: KeyCode, state: ElementState) {
+        let button = input::key(code);
+        if state.is_pressed() && !self.session.input.binds(&button) {
+            match code {
+                KeyCode::Escape => event_loop.exit(),
+                KeyCode::F1 => self.flips_hitboxes ^= true,
+                KeyCode::F5 => self.session.input.restart(),
+                KeyCode::F11 => self.screen.iter().for_each(Screen::toggle_fullscreen),
+                _ => {}
+            }
+        }
+        self.session.input.set(button, state.is_pressed());
+    }
+
+    /// Tells the game which point of its view the mouse is over.
+    fn aim(&mut self) {
+        if let (Some(screen), Some(play), Some(pointer)) = (&self.screen, &self.session.play, self.pointer) {
+            self.session.input.point(Letterbox::of(play.game(), screen.size()).to_view(pointer));
+        }
+    }
+
+    fn follow_monitor(&mut self) {
+        let monitor = self.screen.as_ref().and_then(|screen| screen.window.current_monitor());
+        self.pace.follow(monitor.and_then(|monitor| monitor.refresh_rate_millihertz()));
+    }
+}
+
+impl ApplicationHandler<Load> for App {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, load: Load) {
+        match self.take(event_loop, load) {
+            // The designer is waiting to see it.
+            Ok(()) => self.frame(event_loop),
+            Err(failure) => {
+                self.failure = Some(failure);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => self.frame(event_loop),
+            // Synthetic presses are of keys that went down in another window.
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } => self.key(event_loop, code, state),
+            WindowEvent::MouseInput { button, state, .. } => {
+                if let Some(button) = input::mouse_button(button) {
+                    self.session.input.set(button, state.is_pressed());
+                }
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = Some(vec2(position.x as f32, position.y as f32));
+                self.aim();
+            }
+            WindowEvent::Focused(false) => self.session.input.release_all(),
+            WindowEvent::Occluded(is_occluded) => {
+                self.screen.iter_mut().for_each(|screen| screen.is_occluded = is_occluded)
+            }
+            WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.follow_monitor();
+                self.aim();
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_some() {
+            // Not by asking for a redraw, which a hidden window may never get.
+            if Instant::now() >= self.pace.next() {
+                self.frame(event_loop);
+            }
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next()));
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface has to go before the connection to the display does.
+        self.screen = None;
+    }
+}
