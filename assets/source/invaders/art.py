@@ -100,6 +100,21 @@ def armoured(step: int) -> str:
     return both_sides(48, legs + horn) + helmet
 
 
+def bat(step: int) -> str:
+    """A fanged face between two flapping wings."""
+    tip = 11 + 7 * step
+    wing = f"M17 15Q10 {tip - 5} 2 {tip}Q3 {tip + 8} 5 {tip + 14}Q9 {tip + 8} 11 29Q14 24 18 27Z"
+    ear = solid("M15 13L15 2L23 9Z", VIOLET, depth=2, outline=1.5)
+    marks = (
+        eye(19.5, 19, 3.3, 0)
+        + eye(28.5, 19, 3.3, 0)
+        + line("M15 13L23 17M33 13L25 17M19 26H29")
+        + fill("M19.5 26h3l-1.5 4ZM25.5 26h3l-1.5 4Z", WHITE)
+    )
+    wings = both_sides(48, solid(wing, RED, depth=3, outline=1.5) + ear)
+    return wings + solid(oval(24, 21, 11, 13), VIOLET, marks)
+
+
 def mothership(step: int) -> Image.Image:
     """280 x 130: a dome, a long wing, and a gun pod at each end."""
     lamps = "".join(
@@ -140,7 +155,7 @@ def city() -> Image.Image:
     body = "".join(
         fill(
             f"M0 {y}Q400 {y - 90} 800 {y}V600H0Z",
-            blend("#0c0c22", "#5a2d7d", (n / 8) ** 1.7),
+            blend("#10102c", "#a8407f", (n / 8) ** 2),
         )
         for n, y in enumerate([0, 170, 260, 330, 390, 440, 485, 525])
     )
@@ -150,6 +165,12 @@ def city() -> Image.Image:
             WHITE,
             rng.uniform(0.15, 0.7),
         )
+    dust = blend(MIST, NIGHT, 0.62)
+    pits = (
+        oval(640, 338, 11) + oval(676, 366, 7) + oval(648, 380, 5) + oval(674, 326, 4)
+    )
+    body += "".join(fill(oval(656, 352, r), MIST, 0.04) for r in (62, 82))
+    body += fill(oval(656, 352, 46), dust) + fill(pits, NIGHT, 0.3)
     for colour, tallest, glow in [("#2b2158", 135, 0.12), ("#191838", 85, 0.4)]:
         x = -10
         while x < 800:
@@ -181,7 +202,7 @@ scout = solid(oval(32, 14, 12, 11), CYAN) + solid(
 )
 bolt = "M10 4L6 10L14 16L6 22L10 28"
 
-for alien in (squid, crab, jelly, armoured):
+for alien in (squid, crab, jelly, armoured, bat):
     save(
         f"invaders/{alien.__name__}.png",
         sheet([draw(48, 40, alien(step)) for step in (-1, 1)]),

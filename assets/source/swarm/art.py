@@ -11,7 +11,6 @@ from paint import (
     GOLD,
     GREEN,
     INK,
-    LIME,
     ORANGE,
     PINK,
     RED,
@@ -50,16 +49,10 @@ def ghost(sway: float) -> Image.Image:
 
 
 def gnat(colour: str) -> Image.Image:
-    """A bug 10 pixels long, facing right. Few pixels keep tens of thousands cheap."""
-    wings = fill("M7 5L1 0.5L1 4ZM7 5L1 9.5L1 6Z", blend(colour, WHITE, 0.35))
-    return draw(
-        10,
-        10,
-        wings
-        + line(oval(6, 5, 3.4, 2.3), INK, 1.2)
-        + fill(oval(6, 5, 3.4, 2.3), colour)
-        + fill(oval(8, 5, 1), WHITE),
-    )
+    """A glowing bug that faces right. Few pixels keep tens of thousands cheap."""
+    wings = fill("M7 5L1 0.5L1 4ZM7 5L1 9.5L1 6Z", colour, 0.6)
+    head = fill(oval(8, 5, 1.3), blend(colour, WHITE, 0.5))
+    return draw(10, 10, wings + fill(oval(6, 5, 3.4, 2), colour) + head)
 
 
 def beetle(step: int) -> Image.Image:
@@ -84,7 +77,7 @@ def beetle(step: int) -> Image.Image:
 def meadow() -> Image.Image:
     """Dark grass and flowers that tile."""
     rng = random.Random(5)
-    body = fill("M0 0H400V400H0Z", "#121b30")
+    body = fill("M0 0H400V400H0Z", "#0b1020")
     for _ in range(7):
         x, y, radius = rng.uniform(0, 400), rng.uniform(0, 400), rng.uniform(40, 80)
         body += "".join(
@@ -116,7 +109,13 @@ ember = halo(32, 32, 32, GOLD) + solid(
 )
 
 save("swarm/ghost.png", sheet([ghost(sway) for sway in (0, 1, 0, -1)]))
-for name, colour in [("gnat", VIOLET), ("midge", PINK), ("wasp", LIME)]:
+# Deeper than the palette, because these add up to light where bugs crowd.
+for name, colour in [
+    ("gnat", "#6a2cf0"),
+    ("moth", "#146ef0"),
+    ("midge", "#f01e78"),
+    ("wasp", "#3cd228"),
+]:
     save(f"swarm/{name}.png", gnat(colour))
 save("swarm/beetle.png", sheet([beetle(-1), beetle(1)]))
 save(
@@ -124,8 +123,7 @@ save(
     draw(
         12,
         6,
-        fill("M0 3L9 0A3 3 0 0 1 9 6Z", ORANGE)
-        + line("M6 3H9.5", blend(GOLD, WHITE, 0.6), 2.6),
+        fill("M0 3L9 0A3 3 0 0 1 9 6Z", "#ff6a14") + line("M6 3H9.5", GOLD, 2.2),
     ),
 )
 save("swarm/ember.png", draw(64, 64, ember))
