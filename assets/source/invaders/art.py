@@ -167,10 +167,10 @@ def city() -> Image.Image:
         )
     dust = blend(MIST, NIGHT, 0.62)
     pits = (
-        oval(640, 338, 11) + oval(676, 366, 7) + oval(648, 380, 5) + oval(674, 326, 4)
+        oval(722, 286, 11) + oval(758, 314, 7) + oval(730, 328, 5) + oval(756, 274, 4)
     )
-    body += "".join(fill(oval(656, 352, r), MIST, 0.04) for r in (62, 82))
-    body += fill(oval(656, 352, 46), dust) + fill(pits, NIGHT, 0.3)
+    body += "".join(fill(oval(738, 300, r), MIST, 0.04) for r in (62, 82))
+    body += fill(oval(738, 300, 46), dust) + fill(pits, NIGHT, 0.3)
     for colour, tallest, glow in [("#2b2158", 135, 0.12), ("#191838", 85, 0.4)]:
         x = -10
         while x < 800:
