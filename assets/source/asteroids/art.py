@@ -274,7 +274,7 @@ def home() -> Image.Image:
     )
 
 
-STONE = "#9a8fb5"
+STONE = "#b0a3bd"
 ore = "".join(
     moved(t, gem(GOLD))
     for t in [
