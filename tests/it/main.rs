@@ -1,5 +1,12 @@
 //! Tests through the public surface: the library, the command line and the window.
 
 mod assets;
+mod behaviors;
+mod commands;
+mod games;
+mod layers;
+mod reload;
+mod rewind;
+mod rules;
 mod shapes;
 mod support;

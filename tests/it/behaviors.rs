@@ -1,0 +1,154 @@
+//! Behaviours, and the camera.
+
+use duszek::{InputEvent, Playthrough};
+
+use crate::support::{Play, press, start};
+
+/// One 20 px box called `a`, at (100, 100), over a floor whose top is at y 110 from x 0 to 200.
+fn one(fields: &str) -> Playthrough {
+    start(&format!(
+        r#"(vars: {{ "on": 1 }}, sprites: {{ "a": (collider: Box(size: (20, 20)), {fields}), "floor": (collider: Box(size: (200, 20))) }},
+        place: [(sprite: "a", at: (100, 100)), (sprite: "floor", at: (100, 120))],
+        rules: [(on: Pressed("click"), do: [Set("on", "!on")])])"#
+    ))
+}
+
+fn near(play: &mut Playthrough, expression: &str, expected: f64) {
+    let value = play.get(expression);
+    assert!((value - expected).abs() < 0.01, "{expression} is {value}, not {expected}");
+}
+
+fn release(action: &str) -> InputEvent {
+    InputEvent::Release(action.into())
+}
+
+#[test]
+fn top_down_starts_and_stops_at_once_and_is_no_faster_on_a_diagonal() {
+    let mut play = one("behaviors: [TopDown(speed: 120)]");
+    play.tick(&[press("right")]);
+    near(&mut play, "a.x", 102.0);
+    play.tick(&[press("up")]);
+    near(&mut play, "a.speed", 120.0);
+    play.tick(&[release("up"), release("right")]);
+    near(&mut play, "a.speed", 0.0);
+    play.tick(&[InputEvent::Stick(0, glam::vec2(0.5, 0.0))]);
+    near(&mut play, "a.vx", 60.0);
+}
+
+#[test]
+fn isometric_top_down_goes_in_screen_directions_and_diagonals_follow_the_grid() {
+    let mut play = start(
+        r#"(projection: Isometric(), sprites: { "a": (behaviors: [TopDown(speed: 100)]) }, place: [(sprite: "a")])"#,
+    );
+    play.tick(&[press("right")]);
+    near(&mut play, "a.heading", -45.0);
+    play.tick(&[press("down")]);
+    near(&mut play, "a.vx", 100.0);
+    near(&mut play, "a.vy", 0.0);
+}
+
+#[test]
+fn while_stops_the_steering_and_the_entity() {
+    let mut play = one(r#"behaviors: [While("on", TopDown(speed: 60))]"#);
+    play.tick(&[press("right"), press("click")]);
+    play.run(10);
+    near(&mut play, "a.x", 101.0);
+}
+
+const JUMPER: &str = r#"blocked_by: { "floor": Slide },
+    behaviors: [Gravity(1200), Platformer(speed: 600, jump: 300, coyote: 0.1, buffer: 0.1, short_hop: 0.5)]"#;
+
+#[test]
+fn a_platformer_may_jump_just_after_leaving_the_ground_but_not_later() {
+    for (late, jumps) in [(3, true), (12, false)] {
+        let mut play = one(JUMPER);
+        play.tick(&[press("right")]);
+        while play.get("a.grounded") == 1.0 {
+            play.run(1);
+        }
+        play.run(late);
+        play.tick(&[press("jump")]);
+        assert_eq!(play.get("a.vy") < 0.0, jumps, "{late} ticks late");
+    }
+}
+
+#[test]
+fn a_jump_pressed_just_before_landing_happens_and_letting_go_shortens_it() {
+    let mut play = one(JUMPER);
+    play.run(2);
+    play.tick(&[press("jump")]);
+    near(&mut play, "a.vy", -300.0);
+    play.tick(&[release("jump")]);
+    near(&mut play, "a.vy", -140.0);
+    while play.get("a.vy") < 100.0 {
+        play.run(1);
+    }
+    play.tick(&[press("jump")]);
+    assert_eq!(play.get("a.grounded"), 0.0);
+    play.run(8);
+    assert!(play.get("a.vy") < -100.0);
+}
+
+#[test]
+fn gravity_and_drag_have_their_stated_rates() {
+    let mut play = one("behaviors: [Gravity(600)]");
+    play.run(60);
+    near(&mut play, "a.vy", 600.0);
+    let mut play = one("velocity: (100, 0), behaviors: [Drag(0.693147)]");
+    play.run(60);
+    near(&mut play, "a.vx", 50.0);
+}
+
+#[test]
+fn a_path_goes_back_round_or_stops_and_does_not_drift() {
+    for (mode, ticks, x, y) in
+        [("PingPong", 8, 30, 30), ("PingPong", 14_000, 0, 0), ("Loop", 12_000, 0, 0), ("Once", 99, 30, 40)]
+    {
+        let mut play = one(&format!("behaviors: [Path(points: [(30, 0), (30, 40)], speed: 600, mode: {mode})]"));
+        play.run(ticks);
+        near(&mut play, "a.x - 100", x.into());
+        near(&mut play, "a.y - 100", y.into());
+    }
+}
+
+#[test]
+fn wrap_waits_until_it_is_out_of_sight_and_confine_keeps_it_wholly_in() {
+    let mut play = one("velocity: (-60, 0), behaviors: [Wrap]");
+    play.run(110);
+    near(&mut play, "a.x", -10.0);
+    play.run(5);
+    near(&mut play, "a.x", 805.0);
+    let mut play = one("velocity: (-600, 6000), behaviors: [Confine]");
+    play.run(60);
+    near(&mut play, "a.x", 10.0);
+    near(&mut play, "a.y", 590.0);
+}
+
+#[test]
+fn a_chain_of_attachments_never_lags_and_ends_with_its_root() {
+    let mut play = start(
+        r#"(sprites: {
+            "tip": (behaviors: [Attach(to: "parent", offset: (0, 5))]),
+            "link": (behaviors: [Attach(to: "parent", offset: (10, 0), turn: true)], rules: [(on: Start, do: [Spawn(sprite: "tip")])]),
+            "root": (velocity: (60, 0), angle: 90, rules: [(on: Start, do: [Spawn(sprite: "link")]), (on: After(1), do: [Destroy(Self)])]),
+        }, place: [(sprite: "root")])"#,
+    );
+    play.run(30);
+    near(&mut play, "tip.x", 25.0);
+    near(&mut play, "tip.y", 10.0);
+    play.run(30);
+    near(&mut play, "count(tip) + count(link)", 0.0);
+}
+
+#[test]
+fn the_camera_follows_within_its_bounds_and_the_mouse_is_in_the_world() {
+    let mut play = start(
+        r#"(camera: (follow: "a", bounds: (2000, 600), zoom: 2), sprites: { "a": (velocity: (6000, 0)) }, place: [(sprite: "a")])"#,
+    );
+    assert_eq!([play.get("camera.x"), play.get("camera.y")], [200.0, 150.0]);
+    play.run(9);
+    play.tick(&[InputEvent::Mouse(glam::vec2(600.0, 300.0))]);
+    near(&mut play, "mouse.x", 1100.0);
+    play.run(60);
+    near(&mut play, "camera.x", 1800.0);
+}

@@ -1,0 +1,51 @@
+//! The shipped levels.
+
+use duszek::{InputEvent, Playthrough};
+use rand_core::{Rng, SeedableRng};
+
+use crate::support::{duszek, load, outcome, shipped};
+
+pub const GAMES: [&str; 7] = ["asteroids", "breakout", "cave", "dungeon", "invaders", "platformer", "swarm"];
+
+/// For each tick without end, what a player does who hits keys blindly.
+pub fn random_input(seed: u64) -> impl Iterator<Item = Vec<InputEvent>> {
+    let mut rng = rand_pcg::Pcg32::seed_from_u64(seed);
+    std::iter::repeat_with(move || {
+        let mut below = |limit: u32| rng.next_u32() % limit;
+        let action = ["left", "right", "up", "down", "fire", "jump", "click", "start"][below(8) as usize].into();
+        match below(12) {
+            0 => vec![InputEvent::Press(action)],
+            1 => vec![InputEvent::Release(action)],
+            2 => vec![InputEvent::Mouse(glam::vec2(below(800) as f32, below(600) as f32))],
+            _ => Vec::new(),
+        }
+    })
+}
+
+fn levels_in(folder: &str) -> Vec<std::path::PathBuf> {
+    let paths = std::fs::read_dir(shipped(folder)).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == "ron")).collect()
+}
+
+#[test]
+fn every_level_checks_clean_and_passes_its_own_tests() {
+    assert_eq!(levels_in("levels").len(), GAMES.len());
+    let levels = ["levels", "levels/lessons", "levels/starter"].map(levels_in).concat();
+    let (status, _, told) = outcome(duszek().arg("check").args(&levels));
+    assert!(status == 0 && !told.contains("warning:"), "{told}");
+    let (status, report, told) = outcome(duszek().arg("test").args(&levels));
+    assert!(status == 0 && !report.contains("has no `tests`"), "{report}{told}");
+}
+
+#[test]
+fn the_same_seed_and_input_give_the_same_hash_and_another_seed_another() {
+    for game in GAMES {
+        let project = load(&shipped(&format!("levels/{game}.ron")));
+        let hashes = [7, 7, 8].map(|seed| {
+            let mut play = Playthrough::new(project.clone(), seed, &[]);
+            random_input(1).take(300).for_each(|events| _ = play.tick(&events));
+            play.hash()
+        });
+        assert!(hashes[0] == hashes[1] && hashes[1] != hashes[2], "{game}: {hashes:x?}");
+    }
+}
