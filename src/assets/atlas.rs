@@ -47,7 +47,7 @@ impl Atlas {
         let mut page = |written: Option<&str>| {
             let named = written.map(|written| sources.beside(path, written));
             let twin = path.with_extension("png");
-            let named = named.filter(|named| sources.files.read(named).is_ok() || sources.files.read(&twin).is_err());
+            let named = named.filter(|named| sources.hash(named).is_some() || sources.hash(&twin).is_none());
             Ok(Arc::clone(&library.image(sources, &named.unwrap_or(twin))?.frames[0]))
         };
         let text = decode_text(bytes)?;
@@ -124,7 +124,7 @@ impl Atlas {
         let frames = regions()
             .map(|region| region.frame(budget).map_err(|problem| problem.at(format_args!("frame `{}`", region.name))));
         let picture = Picture { animations, ..Picture::of(frames.collect::<Result<Vec<_>, _>>()?) };
-        Ok(picture.marked(regions().map(|region| Marks { pivot: region.pivot, hitbox: None }).collect()))
+        Ok(Picture { marks: regions().map(|region| Marks { pivot: region.pivot, hitbox: None }).collect(), ..picture })
     }
 }
 

@@ -11,21 +11,45 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::source::{Files, Problem};
 
+/// The hash that each file was found to have, by [`Files`] and path, so that one load looks at a file once.
+#[derive(Debug, Default)]
+pub(super) struct Seen(Mutex<FxHashMap<(u64, PathBuf), u64>>);
+
+impl Seen {
+    pub(super) fn forget(&self) {
+        lock(&self.0).clear();
+    }
+}
+
 /// The files that something was decoded from, each with a hash of its content.
 pub(super) struct Sources<'a> {
     pub files: &'a Files,
+    seen: &'a Seen,
     hashes: Vec<(PathBuf, u64)>,
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(files: &'a Files) -> Self {
-        Self { files, hashes: Vec::new() }
+    pub(super) fn new(files: &'a Files, seen: &'a Seen) -> Self {
+        Self { files, seen, hashes: Vec::new() }
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Arc<[u8]>, Problem> {
-        let bytes = self.files.read(path)?;
-        self.hashes.push((path.to_owned(), xxh3_64(&bytes)));
+        let (bytes, hash) = self.look_at(path)?;
+        self.hashes.push((path.to_owned(), hash));
         Ok(bytes)
+    }
+
+    fn look_at(&self, path: &Path) -> Result<(Arc<[u8]>, u64), Problem> {
+        let bytes = self.files.read(path)?;
+        let hash = xxh3_64(&bytes);
+        lock(&self.seen.0).insert((self.files.id, path.to_owned()), hash);
+        Ok((bytes, hash))
+    }
+
+    /// A hash of a file's content, if it can be read.
+    pub(super) fn hash(&self, path: &Path) -> Option<u64> {
+        let known = lock(&self.seen.0).get(&(self.files.id, path.to_owned())).copied();
+        known.or_else(|| Some(self.look_at(path).ok()?.1))
     }
 
     /// The path that `written` means in `file`.
@@ -39,9 +63,10 @@ pub(super) type Request<'a> = (&'a Path, Option<&'a str>, Option<UVec2>);
 type Key = (PathBuf, Option<String>, Option<UVec2>);
 
 #[derive(Debug)]
-struct Entry<T> {
-    value: Arc<T>,
-    hashes: Vec<(PathBuf, u64)>,
+enum Entry<T> {
+    Decoded(Arc<T>, Vec<(PathBuf, u64)>),
+    /// Why it could not be decoded from the [`Files`] with this id.
+    Refused(u64, Problem),
 }
 
 /// Locked while it is being decoded, so that other threads wait for the result.
@@ -58,31 +83,41 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T> Cache<T> {
-    /// What `decode` makes of the requested file's bytes. The files behind it join `asker`.
+    /// What `decode` makes of the requested file. The files that it reads join `asker`.
     ///
     /// `decode` must use neither this cache nor rayon: a thread could come to wait for itself.
     pub(super) fn get(
         &self,
         asker: &mut Sources,
         (path, fragment, sheet): Request,
-        decode: impl FnOnce(Arc<[u8]>, &mut Sources) -> Result<T, Problem>,
+        decode: impl FnOnce(&mut Sources) -> Result<T, Problem>,
     ) -> Result<Arc<T>, Problem> {
         let slot = Arc::clone(lock(&self.0).entry((path.into(), fragment.map(String::from), sheet)).or_default());
         let mut slot = lock(&slot);
-        let unchanged = |(path, hash): &(PathBuf, u64)| asker.files.read(path).is_ok_and(|now| xxh3_64(&now) == *hash);
-        let entry = match slot.take().filter(|entry| entry.hashes.iter().all(unchanged)) {
-            Some(entry) => entry,
-            None => {
-                let mut sources = Sources::new(asker.files);
-                let bytes = sources.read(path)?;
-                let value = guarded(|| decode(bytes, &mut sources)).map_err(|problem| problem.in_file(path))?;
-                sources.hashes.sort();
-                sources.hashes.dedup();
-                Entry { value: Arc::new(value), hashes: sources.hashes }
+        slot.take_if(|entry| match entry {
+            Entry::Decoded(_, hashes) => hashes.iter().any(|(path, hash)| asker.hash(path) != Some(*hash)),
+            Entry::Refused(id, _) => *id != asker.files.id,
+        });
+        let entry = slot.get_or_insert_with(|| {
+            let mut sources = Sources::new(asker.files, asker.seen);
+            match guarded(|| decode(&mut sources)) {
+                Ok(value) => {
+                    sources.hashes.sort();
+                    sources.hashes.dedup();
+                    Entry::Decoded(Arc::new(value), sources.hashes)
+                }
+                // A file that cannot be read at all has said so under its own name.
+                Err(problem) if asker.hash(path).is_some() => Entry::Refused(asker.files.id, problem.in_file(path)),
+                Err(problem) => Entry::Refused(asker.files.id, problem),
             }
-        };
-        asker.hashes.extend_from_slice(&entry.hashes);
-        Ok(Arc::clone(&slot.insert(entry).value))
+        });
+        match entry {
+            Entry::Decoded(value, hashes) => {
+                asker.hashes.extend_from_slice(hashes);
+                Ok(Arc::clone(value))
+            }
+            Entry::Refused(_, problem) => Err(problem.clone()),
+        }
     }
 
     /// Forgets the values that nobody holds, whole or `in_part`. Returns the sum of `bytes` over the rest.
@@ -90,8 +125,10 @@ impl<T> Cache<T> {
         let mut total = 0;
         lock(&self.0).retain(|_, slot| {
             let Ok(slot) = slot.try_lock() else { return true };
-            let held = slot.as_ref().filter(|entry| Arc::strong_count(&entry.value) > 1 || in_part(&entry.value));
-            held.inspect(|entry| total += bytes(&entry.value)).is_some()
+            let Some(Entry::Decoded(value, _)) = &*slot else { return false };
+            let is_held = Arc::strong_count(value) > 1 || in_part(value);
+            total += if is_held { bytes(value) } else { 0 };
+            is_held
         });
         total
     }

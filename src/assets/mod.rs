@@ -4,6 +4,7 @@ mod aseprite;
 mod atlas;
 mod budget;
 mod cache;
+pub mod fit;
 mod font;
 mod library;
 pub mod map;
@@ -14,7 +15,7 @@ mod svg;
 mod xml;
 
 pub use font::{Align, Font, Glyph, Layout};
-pub use library::Library;
+pub use library::{Library, split_fragment};
 pub use map::Map;
 pub use picture::{Clip, Frame, Marks, Picture};
 pub use sound::Sound;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use image::{RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::budget::Budget;
@@ -36,10 +36,15 @@ impl Frame {
         Self { key: xxh3_64_with_seed(&pixels, layout), size, offset, pixels }
     }
 
-    /// The alpha of a pixel of the untrimmed frame; 0 outside it.
-    pub fn alpha(&self, x: u32, y: u32) -> u8 {
+    /// A pixel of the untrimmed frame; clear outside it.
+    pub fn pixel(&self, x: u32, y: u32) -> Rgba<u8> {
         let pixel = self.pixels.get_pixel_checked(x.wrapping_sub(self.offset.x), y.wrapping_sub(self.offset.y));
-        pixel.map_or(0, |pixel| pixel[3])
+        pixel.copied().unwrap_or(Rgba([0; 4]))
+    }
+
+    /// The alpha of that pixel.
+    pub fn alpha(&self, x: u32, y: u32) -> u8 {
+        self.pixel(x, y)[3]
     }
 
     /// A copy of a rectangle of the untrimmed frame, transparent where it reaches outside.
@@ -128,21 +133,19 @@ pub struct Picture {
     pub animations: Vec<Clip>,
     /// One for each frame.
     pub marks: Vec<Marks>,
-    /// The point that the artist marked to place it by, from a frame's top left.
-    pub pivot: Option<Vec2>,
-    /// The box that the artist marked to collide, from a frame's top left.
-    pub hitbox: Option<Aabb>,
 }
 
 impl Picture {
     /// Frames with no animations or marks.
     pub(super) fn of(frames: impl IntoIterator<Item = impl Into<Arc<Frame>>>) -> Self {
         let frames = Vec::from_iter(frames.into_iter().map(Into::into));
-        Self { marks: vec![Marks::default(); frames.len()], frames, animations: Vec::new(), pivot: None, hitbox: None }
+        Self { marks: vec![Marks::default(); frames.len()], frames, animations: Vec::new() }
     }
 
-    pub(super) fn marked(self, marks: Vec<Marks>) -> Self {
-        Self { pivot: marks[0].pivot, hitbox: marks[0].hitbox, marks, ..self }
+    /// The frame with this number.
+    pub fn frame(&self, index: usize) -> Result<&Frame, Problem> {
+        let frame = self.frames.get(index).ok_or_else(|| Problem::new(format!("there is no frame {index}")));
+        Ok(frame.map_err(|problem| problem.help(format!("the image has frames 0 to {}", self.frames.len() - 1)))?)
     }
 
     /// Cuts a still picture into frames of size `cell`, row by row.

@@ -49,6 +49,10 @@ pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()
     }
 }
 
+pub fn write_png(path: &Path, picture: &image::RgbaImage) -> Outcome {
+    write_to(path, |out| picture.write_with_encoder(image::codecs::png::PngEncoder::new(out)).map_err(io::Error::other))
+}
+
 pub fn cannot_write(path: &Path, error: impl Display) -> Problem {
     Problem::new(format!("cannot write `{}`: {error}", path.display()))
         .help("name a file in a folder that you can write to")
@@ -64,9 +68,15 @@ pub fn load_quietly(path: &Path) -> Loaded {
 
 /// Loads a level or a pack, and prints its messages.
 pub fn load(path: &Path) -> Outcome<Project> {
-    let loaded = load_quietly(path);
+    load_noting_files(path).map(|(project, _)| project)
+}
+
+/// The same, and also gives the files that were read.
+pub fn load_noting_files(path: &Path) -> Outcome<(Project, Files)> {
+    let (files, level) = Files::open(path)?;
+    let loaded = Project::load(&files, &Library::default(), &level);
     loaded.diagnostics.iter().for_each(tell);
-    loaded.project.ok_or(Failed)
+    Ok((loaded.project.ok_or(Failed)?, files))
 }
 
 /// Reads an input file or a recording, if one was named.

@@ -3,7 +3,10 @@
 mod bench;
 mod check;
 mod common;
+mod film;
+mod fit;
 mod new;
+mod pack;
 mod play;
 mod run;
 mod test;
@@ -39,6 +42,8 @@ enum Command {
     Test(test::Args),
     Bench(bench::Args),
     New(new::Args),
+    Fit(fit::Args),
+    Pack(pack::Args),
     /// Print a script that completes these commands in a shell
     Completions {
         /// The shell that will read it
@@ -67,6 +72,8 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Test(args)) => test::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::New(args)) => new::run(&args),
+        Some(Command::Fit(args)) => fit::run(&args),
+        Some(Command::Pack(args)) => pack::run(&args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "duszek", &mut script);

@@ -1,10 +1,16 @@
 //! `duszek run`
 
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use super::common::{Outcome, cannot_write, hear, load, progress, script, write_state};
+use glam::UVec2;
+
+use super::common::{Outcome, cannot_write, hear, load_noting_files, progress, script, write_png, write_state};
+use super::film::{Film, TICKS_A_FRAME};
 use crate::playthrough::{Playthrough, Replay};
 use crate::render::{Gpu, Renderer, Scene};
+use crate::source::keep_apart;
 
 /// Play a level for some ticks without a window
 #[derive(clap::Args)]
@@ -26,17 +32,25 @@ pub struct Args {
     /// Write the last frame as a PNG of the level's `size`
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// Write the whole run as a GIF of that size, at 30 frames a second
+    #[arg(long, value_name = "FILE")]
+    record_gif: Option<PathBuf>,
     /// Draw colliders, their bounding boxes and contacts in pictures
     #[arg(long)]
     hitboxes: bool,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let project = load(&args.level)?;
+    let (project, files) = load_noting_files(&args.level)?;
+    for output in [&args.state, &args.screenshot, &args.record_gif].into_iter().flatten() {
+        files.guard(output).and(keep_apart(output, &args.input))?;
+    }
     let script = script(args.input.as_deref(), &project)?;
     let seed = args.seed.or(script.seed).or(project.seed()).unwrap_or(0);
     let mut play = Playthrough::new(project, seed, &script.saved);
     let mut replay = Replay::new(script);
+    let mut recording =
+        args.record_gif.as_deref().map(|path| Recording::start(path, &mut play, args.hitboxes)).transpose()?;
 
     let bar = progress(args.ticks);
     let mut outcome = hear(play.pending());
@@ -46,21 +60,55 @@ pub fn run(args: &Args) -> Outcome {
             outcome = bar.suspend(|| hear(effects));
         }
         outcome = outcome.and_then(|()| Ok(replay.check(&play)?));
+        if let Some(recording) = recording.as_mut().filter(|_| play.ticks().is_multiple_of(TICKS_A_FRAME)) {
+            recording.add(&mut play)?;
+        }
         bar.set_position(play.ticks());
     }
+    recording.map_or(Ok(()), Recording::finish)?;
     drop(bar);
 
     write_state(args.state.as_deref(), &play)?;
     if let Some(path) = &args.screenshot {
-        screenshot(&mut play, args.hitboxes, path)?;
+        write_png(path, &renderer()?.screenshot(&scene(&mut play, args.hitboxes))?)?;
     }
     outcome
 }
 
-fn screenshot(play: &mut Playthrough, hitboxes: bool, path: &Path) -> Outcome {
-    let mut renderer = Renderer::new(pollster::block_on(Gpu::headless())?);
-    let mut scene = Scene::of(play.view());
-    scene.hitboxes |= hitboxes;
-    let picture = renderer.screenshot(&scene)?;
-    Ok(picture.save_with_format(path, image::ImageFormat::Png).map_err(|error| cannot_write(path, error))?)
+fn renderer() -> Outcome<Renderer> {
+    Ok(Renderer::new(pollster::block_on(Gpu::headless())?))
+}
+
+fn scene(play: &mut Playthrough, hitboxes: bool) -> Scene<'_> {
+    let scene = Scene::of(play.view());
+    Scene { hitboxes: scene.hitboxes || hitboxes, ..scene }
+}
+
+/// Films a run. Levels of another size than the first are letterboxed.
+struct Recording<'a> {
+    path: &'a Path,
+    film: Film<BufWriter<File>>,
+    renderer: Renderer,
+    size: UVec2,
+    hitboxes: bool,
+}
+
+impl<'a> Recording<'a> {
+    fn start(path: &'a Path, play: &mut Playthrough, hitboxes: bool) -> Outcome<Self> {
+        let mut renderer = renderer()?;
+        let first = renderer.screenshot(&scene(play, hitboxes))?;
+        let size = first.dimensions().into();
+        let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+        let film = Film::new(BufWriter::new(file), first).map_err(|error| cannot_write(path, error))?;
+        Ok(Self { path, film, renderer, size, hitboxes })
+    }
+
+    fn add(&mut self, play: &mut Playthrough) -> Outcome {
+        let picture = self.renderer.capture(&scene(play, self.hitboxes), self.size)?;
+        Ok(self.film.add(picture).map_err(|error| cannot_write(self.path, error))?)
+    }
+
+    fn finish(self) -> Outcome {
+        Ok(self.film.finish().map_err(|error| cannot_write(self.path, error))?)
+    }
 }

@@ -118,6 +118,10 @@ impl Prop {
         ("crushed", Self::Crushed),
     ];
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, prop)| prop)
+    }
+
     pub fn is_writable(self) -> bool {
         self < Self::Width
     }

@@ -28,5 +28,9 @@ pub const TICK_RATE: f64 = 60.0;
 pub const MAX_COORDINATE: f32 = 1_000_000.0;
 /// The most entities alive at once.
 pub const MAX_ENTITIES: usize = 4_000_000;
+/// The characters of a `Grid` that place nothing.
+pub const EMPTY_CELLS: [char; 2] = [' ', '.'];
+/// The `cell` of a `Grid` that gives none.
+pub const DEFAULT_CELL: glam::Vec2 = glam::Vec2::splat(32.0);
 /// How far the camera can zoom out and in.
 pub const ZOOM: std::ops::RangeInclusive<f32> = 0.001..=1000.0;

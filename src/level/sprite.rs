@@ -92,6 +92,8 @@ pub struct Look {
     pub animations: Vec<Animation>,
     /// The animation that a new entity plays.
     pub first_animation: Option<u32>,
+    /// The `anchor` that places its collider, if it has no picture.
+    pub anchor: Option<Anchor>,
 }
 
 impl Look {
@@ -112,6 +114,8 @@ pub struct Animation {
     /// Each cel, and the ticks from the start of the animation until it gives way to the next.
     pub steps: Vec<(CelId, f64)>,
     pub repeat: bool,
+    /// The value of its own `collider` field.
+    pub collider_span: Option<Span>,
 }
 
 impl Animation {
@@ -133,6 +137,10 @@ pub struct Cel {
     pub collider: Option<Shape>,
     /// The untrimmed picture's rectangle, or with no picture the collider's bounds.
     pub extent: Aabb,
+    /// What a collider's `offset` is measured from: the picture's middle, or in an isometric world the anchor.
+    pub centre: Vec2,
+    /// The box that the picture's file marks on this frame, from its top left.
+    pub hitbox: Option<Aabb>,
 }
 
 #[derive(Clone)]

@@ -20,8 +20,8 @@ pub(super) struct Terrain {
     grid: Grid,
 }
 
-/// Colliders by the tags that they add to their layer's, and by their place among the shapes of their tile or object.
-type Kinds<'a, T> = BTreeMap<([&'a str; 3], u32), Vec<T>>;
+/// Colliders by the tags that they add to their layer's.
+type Kinds<'a, T> = BTreeMap<[&'a str; 3], Vec<T>>;
 
 impl Terrain {
     pub fn new(map: Arc<Map>, projection: Option<Mat2>) -> Result<Self, Problem> {
@@ -48,17 +48,13 @@ impl Terrain {
                 |own: [_; 3]| layer.tags.iter().map(String::as_str).chain(own).filter(|tag| !tag.is_empty()).collect();
             match &layer.content {
                 Content::Cells(cells) => {
-                    // A cell has one shape in each place, so the kinds of one place can share their keys.
-                    let mut keys = BTreeMap::new();
-                    for ((own, place), stamps) in self.cell_kinds(layer, cells) {
-                        let key = *keys.entry(place).or_insert_with(|| take_keys(cells.slots()));
+                    for (own, stamps) in self.cell_kinds(layer, cells) {
+                        let key = take_keys(cells.slots());
                         solids.push((tags(own), TileSolids::cells(key, &self.map, index, &self.grid, stamps)));
                     }
                 }
                 Content::Objects { objects, .. } => {
-                    for ((own, _), bodies) in
-                        self.object_kinds(layer, objects.iter().filter(|object| !is_entity(object)))
-                    {
+                    for (own, bodies) in self.object_kinds(layer, objects.iter().filter(|object| !is_entity(object))) {
                         solids.push((tags(own), TileSolids::objects(take_keys(bodies.len() as u32), bodies)));
                     }
                 }
@@ -75,11 +71,11 @@ impl Terrain {
             let tile = &self.map.tiles[stamp.tile as usize];
             if tile.shapes.is_empty() {
                 let whole_cell = (self.grid.shape.clone(), Transform::at(self.stretch().mul_vec2(layer.offset)));
-                kinds.entry(([&tile.class, "", ""], 0)).or_default().push((index, whole_cell));
+                kinds.entry([&tile.class, "", ""]).or_default().push((index, whole_cell));
             }
-            for (place, (class, shape)) in (0..).zip(&tile.shapes) {
+            for (class, shape) in &tile.shapes {
                 let body = self.body(shape, &moved(&stamp.transform, layer.offset));
-                kinds.entry(([&tile.class, class, ""], place)).or_default().push((index, body));
+                kinds.entry([&tile.class, class, ""]).or_default().push((index, body));
             }
         }
         kinds
@@ -91,10 +87,7 @@ impl Terrain {
         for object in objects {
             for (class, shape) in object.shapes.iter().filter(|(_, shape)| !shape.is_empty()) {
                 let (shape, transform) = self.body(shape, &moved(&object.transform, layer.offset));
-                kinds
-                    .entry(([&object.name, &object.class, class], 0))
-                    .or_default()
-                    .push((shape, moved(&transform, origin)));
+                kinds.entry([&object.name, &object.class, class]).or_default().push((shape, moved(&transform, origin)));
             }
         }
         kinds
@@ -110,21 +103,30 @@ impl Terrain {
     }
 
     /// A shape of Tiled's picture in the world, both measured from the same point.
-    pub fn body(&self, shape: &Shape, transform: &Transform) -> Body {
-        if self.to_world.is_none() {
-            return (shape.clone(), *transform);
+    fn body(&self, shape: &Shape, transform: &Transform) -> Body {
+        match self.to_world {
+            None => (shape.clone(), *transform),
+            Some(to_world) => {
+                let turned = self.reshaped(shape, &Transform { position: Vec2::ZERO, ..*transform });
+                (turned, Transform::at(to_world.matrix2 * transform.position))
+            }
+        }
+    }
+
+    /// The same, with the transform made part of the shape.
+    pub fn reshaped(&self, shape: &Shape, transform: &Transform) -> Shape {
+        if self.to_world.is_none() && *transform == Transform::IDENTITY {
+            return shape.clone();
         }
         let (stretch, mut pieces) = (self.stretch(), Vec::new());
-        shape.at(&Transform { position: Vec2::ZERO, ..*transform }).triangles(|corners| {
-            pieces.extend(Shape::polygon(&corners.map(|corner| stretch * corner)));
-        });
-        (Shape::compound(pieces), Transform::at(stretch * transform.position))
+        shape.at(transform).triangles(|corners| pieces.extend(Shape::polygon(&corners.map(|corner| stretch * corner))));
+        Shape::compound(pieces)
     }
 
     /// The visible layers. Those above the last layer that places an entity are drawn in front of entities.
     pub fn scenery(&self, is_entity: impl Fn(&Object) -> bool) -> Vec<Scenery> {
         let map = &self.map;
-        let places = |layer: &Layer| matches!(&layer.content, Content::Objects { objects, .. } if objects.iter().any(&is_entity));
+        let places = |layer: &Layer| layer.objects().iter().any(&is_entity);
         let actors = map.layers.iter().rposition(places).unwrap_or(map.layers.len());
         let ground = map.layers.iter().position(|layer| matches!(layer.content, Content::Cells(_)));
         let mut all = Vec::new();

@@ -1,12 +1,14 @@
 //! Where a game's files come from: the disk, the program itself, or a pack.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use same_file::is_same_file;
 
 use super::pack::Pack;
 use super::{Problem, nearest};
@@ -20,6 +22,12 @@ static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in
 #[derive(Debug)]
 pub struct Files {
     origin: Origin,
+    /// Tells these apart from all others.
+    pub(crate) id: u64,
+    /// Unsaved texts, which are read in place of their files.
+    overlay: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// The folders that `..` has led to. A pack must hold them, though perhaps no file in them.
+    climbed: Mutex<BTreeSet<PathBuf>>,
     touched: Mutex<BTreeSet<PathBuf>>,
     written_with_backslashes: Mutex<BTreeSet<PathBuf>>,
 }
@@ -55,11 +63,27 @@ impl Files {
     /// The same files, with none touched yet.
     #[must_use]
     pub fn fresh(&self) -> Self {
-        Self::new(self.origin.clone())
+        Self { overlay: self.overlay.clone(), ..Self::new(self.origin.clone()) }
+    }
+
+    /// The same files, with none touched yet, in which `path` reads as `text` whatever has been saved there.
+    #[must_use]
+    pub fn overlaid(&self, path: &Path, text: &str) -> Self {
+        let mut files = self.fresh();
+        files.overlay.insert(path.to_owned(), text.as_bytes().into());
+        files
     }
 
     fn new(origin: Origin) -> Self {
-        Self { origin, touched: Mutex::default(), written_with_backslashes: Mutex::default() }
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            origin,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            overlay: BTreeMap::new(),
+            climbed: Mutex::default(),
+            touched: Mutex::default(),
+            written_with_backslashes: Mutex::default(),
+        }
     }
 
     /// Whether these files can be watched and written to.
@@ -69,7 +93,12 @@ impl Files {
 
     /// The path that `written` means in a file that lies in `folder`.
     pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
-        let path = tidy(&folder.join(written), |folder| self.is_disk() && folder.is_symlink());
+        let joined = folder.join(written);
+        let path = tidy(&joined, |folder| self.is_disk() && folder.is_symlink());
+        if written.contains("..") {
+            let steps_up = joined.ancestors().filter(|part| part.ends_with(".."));
+            lock(&self.climbed).extend(steps_up.map(Path::to_owned));
+        }
         if written.contains('\\') {
             lock(&self.written_with_backslashes).insert(path.clone());
         }
@@ -79,6 +108,9 @@ impl Files {
     /// The bytes of a regular file of at most [`LARGEST_FILE`] bytes.
     pub fn read(&self, path: &Path) -> Result<Arc<[u8]>, Problem> {
         lock(&self.touched).insert(path.to_owned());
+        if let Some(unsaved) = self.overlay.get(path) {
+            return Ok(Arc::clone(unsaved));
+        }
         let bytes = match &self.origin {
             Origin::Disk => read_regular(path).map(Arc::from),
             Origin::BuiltIn => (BUILT_IN.iter().find(|(name, _)| Path::new(name) == path))
@@ -100,6 +132,19 @@ impl Files {
     /// Every path that was asked for, found or not, in order of name.
     pub fn touched(&self) -> Vec<PathBuf> {
         lock(&self.touched).iter().cloned().collect()
+    }
+
+    pub(super) fn climbed(&self) -> Vec<PathBuf> {
+        lock(&self.climbed).iter().cloned().collect()
+    }
+
+    /// Refuses an `output` that would replace one of the files that have been read, or their pack.
+    pub fn guard(&self, output: &Path) -> Result<(), Problem> {
+        match &self.origin {
+            Origin::Disk => keep_apart(output, self.touched()),
+            Origin::BuiltIn => Ok(()),
+            Origin::Pack(pack) => keep_apart(output, [pack.path()]),
+        }
     }
 
     /// Why a path that works here would fail on another system, if it would.
@@ -173,6 +218,17 @@ impl Files {
 }
 
 const USE_SLASHES: &str = "separate folders with `/`, which works on every system, not with a backslash";
+
+/// Refuses an `output` that is one of the `inputs`, under any of its names.
+pub(crate) fn keep_apart(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Problem> {
+    // Opening a pipe would wait, and writing to one destroys nothing.
+    let is_same = |input: &Path| output.is_file() && input.is_file() && is_same_file(output, input).unwrap_or(false);
+    if !inputs.into_iter().any(|input| is_same(input.as_ref())) {
+        return Ok(());
+    }
+    Err(Problem::new(format!("writing `{}` would destroy a file that this command reads", output.display()))
+        .help("choose another name for the output"))
+}
 
 /// Decodes UTF-8, or whatever a byte order mark announces.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, Problem> {

@@ -8,7 +8,7 @@ pub(crate) mod ron;
 
 pub use diagnostic::{Diagnostic, Severity, Site, SourceFile, Sources, Span};
 pub use files::{Files, LARGEST_FILE};
-pub(crate) use files::{decode_text, read_limited};
+pub(crate) use files::{decode_text, keep_apart, read_limited};
 pub use pack::{ends_in_pack, pack};
 pub use problem::{Problem, nearest};
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::files::{leads_outside, read_limited, tidy};
 use super::{Files, Problem};
@@ -23,6 +23,8 @@ const FORMAT: u32 = 1;
 const LARGEST_CONTENT: u128 = 2 << 30;
 /// The archive's comment, and so its last bytes: what tells a standalone game from the bare program.
 const SEAL: &str = "Duszek game pack";
+/// How PNG, JPEG, GIF and Ogg files begin. Deflating them again would take long and save nothing.
+const COMPRESSED: [&[u8]; 4] = [b"\x89PNG", b"\xFF\xD8\xFF", b"GIF8", b"OggS"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -39,6 +41,7 @@ pub(super) struct Pack {
     /// Each file's index in the archive.
     entries: Arc<BTreeMap<PathBuf, usize>>,
     level: PathBuf,
+    path: PathBuf,
 }
 
 impl Pack {
@@ -48,10 +51,10 @@ impl Pack {
         if !(holds(&mut file, SeekFrom::Start(0), b"PK\x03\x04") || is_sealed(&mut file)) {
             return Ok(None);
         }
-        Self::index(file).map(Some).map_err(|problem| problem.in_file(path))
+        Self::index(file, path).map(Some).map_err(|problem| problem.in_file(path))
     }
 
-    fn index(file: File) -> Result<Self, Problem> {
+    fn index(file: File, path: &Path) -> Result<Self, Problem> {
         let damaged = |error: &dyn std::error::Error| {
             Problem::new(format!("the pack is damaged ({error})"))
                 .help("copy it again, or make it again with `duszek pack`")
@@ -69,7 +72,12 @@ impl Pack {
             }
             entries.insert(PathBuf::from(&*name), index);
         }
-        let pack = Self { archive: Arc::new(Mutex::new(archive)), entries: Arc::new(entries), level: PathBuf::new() };
+        let pack = Self {
+            archive: Arc::new(Mutex::new(archive)),
+            entries: Arc::new(entries),
+            level: PathBuf::new(),
+            path: path.to_owned(),
+        };
         let manifest = pack.read(Path::new(MANIFEST)).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 Problem::new(format!("it is a ZIP archive, but not a pack: it has no `{MANIFEST}`"))
@@ -87,6 +95,10 @@ impl Pack {
 
     pub(super) fn level(&self) -> &Path {
         &self.level
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &Path> {
@@ -121,7 +133,9 @@ pub fn pack(files: &Files, level: &Path, prefix: Vec<u8>, mut progress: impl FnM
     let paths = files.touched().into_iter().map(|path| Ok((whole(&path)?, path)));
     let paths = paths.collect::<Result<BTreeMap<_, _>, Problem>>()?;
     let level = whole(level)?;
-    let root = level.ancestors().skip(1).find(|folder| paths.keys().all(|path| path.starts_with(folder)));
+    let climbed = files.climbed().iter().map(|folder| whole(folder)).collect::<Result<Vec<_>, _>>()?;
+    let root =
+        level.ancestors().skip(1).find(|folder| paths.keys().chain(&climbed).all(|path| path.starts_with(folder)));
     let name = |path: &Path| {
         let parts = path.iter().skip(root.map_or(0, |root| root.iter().count()));
         parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
@@ -131,7 +145,10 @@ pub fn pack(files: &Files, level: &Path, prefix: Vec<u8>, mut progress: impl FnM
     out.set_position(out.get_ref().len() as u64);
     let mut zip = ZipWriter::new(out);
     let mut add = |name: &str, bytes: &[u8]| {
-        zip.start_file(name, SimpleFileOptions::default().last_modified_time(zip::DateTime::default()))?;
+        let is_compressed = COMPRESSED.iter().any(|start| bytes.starts_with(start));
+        let method = if is_compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        let options = SimpleFileOptions::default().compression_method(method);
+        zip.start_file(name, options.last_modified_time(zip::DateTime::default()))?;
         Ok(zip.write_all(bytes)?)
     };
     let manifest = serde_json::json!(Manifest { format: FORMAT, level: name(&level) });

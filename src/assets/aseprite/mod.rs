@@ -47,7 +47,7 @@ pub(super) fn decode(bytes: &[u8], fragment: Option<&str>, budget: &Budget) -> R
 
     let Some(name) = fragment else {
         let marks = marks.collect();
-        return Ok(Picture { animations, ..Picture::of(images.into_iter().map(Frame::new)) }.marked(marks));
+        return Ok(Picture { animations, marks, ..Picture::of(images.into_iter().map(Frame::new)) });
     };
     if let Some(index) = tags.iter().position(|tag| tag.name == name) {
         let (first, count) = (usize::from(*tags[index].frames.start()), tags[index].frames.len());
@@ -55,7 +55,7 @@ pub(super) fn decode(bytes: &[u8], fragment: Option<&str>, budget: &Budget) -> R
         clip.steps.iter_mut().for_each(|(frame, _)| *frame -= first as u32);
         let marks = marks.skip(first).take(count).collect();
         let frames = images.into_iter().skip(first).take(count).map(Frame::new);
-        return Ok(Picture { animations: vec![clip], ..Picture::of(frames) }.marked(marks));
+        return Ok(Picture { animations: vec![clip], marks, ..Picture::of(frames) });
     }
     let known = tags.iter().map(|tag| tag.name).chain(slices.iter().map(|slice| slice.name));
     let slice =
@@ -102,7 +102,7 @@ fn cropped(images: &[RgbaImage], slice: &SliceChunk, budget: &Budget) -> Result<
         frames.push(Frame::new(part));
         marks.push(Marks { pivot: pivot(key).map(|pivot| pivot - area(key).min), hitbox: None });
     }
-    Ok(Picture::of(frames).marked(marks))
+    Ok(Picture { marks, ..Picture::of(frames) })
 }
 
 /// Where a slice is in a frame. Its first place also serves the frames before that.

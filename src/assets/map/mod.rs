@@ -11,6 +11,7 @@ mod object;
 mod outline;
 mod tileset;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub struct Map {
     pub stamps: Vec<Stamp>,
     /// From the back to the front, with groups flattened.
     pub layers: Vec<Layer>,
+    /// The classes that its tilesets give to tiles and their shapes, used or not.
+    pub classes: BTreeSet<String>,
     /// With the view centred here, parallax shifts nothing.
     pub parallax_origin: Vec2,
     /// What will not look as it does in Tiled.
@@ -162,6 +165,16 @@ pub struct Text {
     pub drop: f32,
 }
 
+impl Layer {
+    /// Its objects, if it holds any.
+    pub fn objects(&self) -> &[Object] {
+        match &self.content {
+            Content::Objects { objects, .. } => objects,
+            _ => &[],
+        }
+    }
+}
+
 impl Tile {
     /// The tile as a sprite's picture.
     pub fn picture(&self) -> Picture {
@@ -208,6 +221,7 @@ impl Map {
             tiles: Vec::new(),
             stamps: Vec::new(),
             layers: Vec::new(),
+            classes: BTreeSet::new(),
             warnings: Vec::new(),
             parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?,
         };

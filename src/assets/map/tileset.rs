@@ -128,6 +128,10 @@ impl Reader<'_, '_> {
         for tile in element.all("tile") {
             described.insert(tile.need("id")?, self.describe(tile, element, sheet.as_ref(), file)?);
         }
+        for tile in described.values() {
+            let classes = tile.shapes.iter().map(|(class, _)| class).chain([&tile.class]);
+            self.map.classes.extend(classes.filter(|class| !class.is_empty()).cloned());
+        }
         let alignments = [
             ("unspecified", None),
             ("topleft", Some([0.0, 0.0])),

@@ -4,14 +4,13 @@ use glam::Vec2;
 
 use super::values::{COORDINATE, LENGTH};
 use crate::assets::Frame;
+use crate::assets::fit::SOLID_ALPHA;
 use crate::collision::{Aabb, Mask, Shape, Transform};
 use crate::level::Anchor;
 use crate::source::Problem;
 use crate::source::ron::Node;
 
 const KINDS: [&str; 7] = ["Box", "Circle", "Capsule", "Polygon", "Pixels", "Hull", "Compound"];
-/// The alpha from which a pixel is solid, unless `Pixels` says otherwise.
-const SOLID_ALPHA: u8 = 128;
 
 /// What a collider is fitted to.
 #[derive(Clone, Copy)]

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::colliders::{self, Canvas};
 use super::sprites::Use;
-use super::values::{COORDINATE, LENGTH};
+use super::values::{COORDINATE, LENGTH, flag};
 use super::{Compiler, Context, Parts};
-use crate::assets::{Align, Clip, Font, Picture};
+use crate::assets::{Align, Clip, Font, Marks, Picture, split_fragment};
 use crate::collision::{Aabb, Shape, Transform};
 use crate::level::{Anchor, Animation, Art, Cel, CelId, Look, LookId, SpriteId, TICK_RATE, Text};
 use crate::source::Problem;
@@ -52,10 +53,7 @@ impl<'a> Compiler<'a> {
         };
         let sheet = if let Some(node) = sheet { Some(cell(node)?) } else { None };
         let written = image.text()?;
-        // A `#` is part of the file's name unless an extension comes before it.
-        let split =
-            written.match_indices('#').find(|&(at, _)| std::path::Path::new(&written[..at]).extension().is_some());
-        let (file, fragment) = split.map_or((&*written, None), |(at, _)| (&written[..at], Some(&written[at + 1..])));
+        let (file, fragment) = split_fragment(&written);
         self.asset(image, file, |path| self.library.picture(self.files, path, fragment, sheet))
     }
 
@@ -69,7 +67,7 @@ impl<'a> Compiler<'a> {
         let (look, first) = (LookId(self.game.looks.len() as u32), self.game.cels.len() as u32);
         let nothing = Aabb::around(Vec2::ZERO, Vec2::ZERO);
         let extent = collider.as_ref().map_or(nothing, |shape| shape.bounds(&Transform::default()));
-        self.game.cels.push(Cel { look, frame: 0, art, collider, extent });
+        self.game.cels.push(Cel { look, frame: 0, art, collider, extent, centre: Vec2::ZERO, hitbox: None });
         self.game.looks.push(Look { frames: first..first + 1, ..Look::default() });
         look
     }
@@ -87,31 +85,48 @@ impl<'a> Compiler<'a> {
         let parts = self.definitions[sprite.index()].parts.clone();
         let (anchor, collider) = (parts.last("anchor").and_then(anchor), parts.last("collider"));
         let shown = instead.or_else(|| Shown::of(parts.last("image"), parts.last("text")));
-        let look =
-            match shown {
-                Some(Shown::Image(image)) => self.picture(image, parts.last("sheet")).map(|picture| {
-                    let anchor = anchor.or(picture.pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER);
-                    self.picture_look(&picture, anchor, &parts)
-                }),
-                Some(Shown::Text(text)) => self.text(sprite, text, anchor, &parts).map(|text| {
-                    let collider = collider.and_then(|node| colliders::without_image(node, anchor));
-                    self.add_plain_look(Art::Text(Arc::new(text)), collider)
-                }),
-                // Each of its placements brings an image or a text, for which its fields may be right.
-                None if self.definitions[sprite.index()].used == Use::Dressed => None,
-                None => {
-                    warn_of_unused(&parts);
-                    Some(self.add_plain_look(
-                        Art::Collider,
-                        collider.and_then(|node| colliders::without_image(node, anchor)),
-                    ))
-                }
-            };
-        let look = look.unwrap_or_default();
+        let look = match shown {
+            Some(Shown::Image(image)) => {
+                self.picture(image, parts.last("sheet")).map(|picture| self.picture_look(&picture, &parts, &|_| None))
+            }
+            Some(Shown::Text(text)) => self.text(sprite, text, anchor, &parts).map(|text| {
+                self.bare_look(Art::Text(Arc::new(text)), collider, anchor.filter(|_| !self.stands(&parts)))
+            }),
+            // Each of its placements brings an image or a text, for which its fields may be right.
+            None if self.definitions[sprite.index()].used == Use::Dressed => None,
+            None => {
+                warn_of_unused(&parts);
+                Some(self.bare_look(Art::Collider, collider, anchor))
+            }
+        };
+        self.game.schedule.captioned.extend(matches!(shown, Some(Shown::Text(_))).then_some(sprite));
+        self.wear(sprite, look.unwrap_or_default())
+    }
+
+    fn bare_look(&mut self, art: Art, collider: Option<Node>, anchor: Option<Anchor>) -> LookId {
+        let look = self.add_plain_look(art, collider.and_then(|node| colliders::without_image(node, anchor)));
+        self.game.looks[look].anchor = anchor;
+        look
+    }
+
+    /// Whether a sprite stands upright in an isometric world, so that its collider is a footprint about its anchor.
+    fn stands(&self, parts: &Parts) -> bool {
+        self.game.projection.is_some() && !flag(parts.last("hud")) && !flag(parts.last("flat"))
+    }
+
+    /// The look of a sprite that shows a map's tile. `shape` makes the tile's collider, given where its middle goes.
+    pub fn tile_picture_look(&mut self, sprite: SpriteId, picture: &Picture, shape: &dyn Fn(Vec2) -> Shape) -> LookId {
+        let parts = self.definitions[sprite.index()].parts.clone();
+        let look = self.picture_look(picture, &parts, &|centre| Some(shape(centre)));
+        self.wear(sprite, look)
+    }
+
+    /// Notes what follows from a sprite having the newest look.
+    fn wear(&mut self, sprite: SpriteId, look: LookId) -> LookId {
+        let collider = self.definitions[sprite.index()].parts.last("collider");
         let has_shapes =
             self.game.cels.iter().rev().take_while(|cel| cel.look == look).any(|cel| cel.collider.is_some());
         self.game.sprites[sprite].collides |= collider.is_some() || has_shapes;
-        self.game.schedule.captioned.extend(matches!(shown, Some(Shown::Text(_))).then_some(sprite));
         self.game.schedule.animated.extend((!self.game.looks[look].animations.is_empty()).then_some(sprite));
         look
     }
@@ -135,17 +150,40 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn picture_look(&mut self, picture: &Picture, anchor: Anchor, parts: &Parts<'a>) -> LookId {
+    /// `brought` gives the collider of a sprite that has none, if the frame marks no hitbox.
+    fn picture_look(
+        &mut self,
+        picture: &Picture,
+        parts: &Parts<'a>,
+        brought: &dyn Fn(Vec2) -> Option<Shape>,
+    ) -> LookId {
         let (look, first) = (LookId(self.game.looks.len() as u32), self.game.cels.len() as u32);
-        let cel = |index: u32, collider: Option<Node>| {
-            let frame = &picture.frames[index as usize];
-            let extent = anchor.extent(frame.size.as_vec2());
-            let canvas = Canvas { frame: Some(frame), centre: extent.centre(), hitbox: picture.hitbox };
-            let collider = match collider {
-                Some(node) => colliders::shape(node, canvas),
-                None => picture.hitbox.map(|hitbox| Shape::rect(extent.min + hitbox.centre(), hitbox.size())),
-            };
-            Cel { look, frame: index, art: Art::Picture(frame.clone()), collider, extent }
+        let (anchor, mut shapes) = (parts.last("anchor").and_then(anchor), FxHashMap::default());
+        let stands = self.stands(parts);
+        let mut cel = |index: u32, collider: Option<Node>| {
+            let (frame, Marks { pivot, hitbox }) = (&picture.frames[index as usize], picture.marks[index as usize]);
+            let extent = anchor.or(pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER).extent(frame.size.as_vec2());
+            let centre = if stands { Vec2::ZERO } else { extent.centre() };
+            // Frames share a shape unless they differ in something that it is made from.
+            let boxes =
+                [Some(extent), hitbox].map(|area| area.map(|it| bytemuck::cast::<_, [u32; 4]>([it.min, it.max])));
+            let key = (collider.map(Node::span), boxes, collider.filter(|&node| is_traced(node)).map(|_| frame.key));
+            let collider = shapes.entry(key).or_insert_with(|| match (collider, hitbox) {
+                (Some(node), _) => colliders::shape(node, Canvas { frame: Some(frame), centre, hitbox }),
+                (None, Some(hitbox)) => {
+                    Some(Shape::rect(centre + hitbox.centre() - extent.size() / 2.0, hitbox.size()))
+                }
+                (None, None) => brought(extent.centre()),
+            });
+            Cel {
+                look,
+                frame: index,
+                art: Art::Picture(frame.clone()),
+                collider: collider.clone(),
+                extent,
+                centre,
+                hitbox,
+            }
         };
         let count = picture.frames.len() as u32;
         self.game.cels.extend((0..count).map(|index| cel(index, parts.last("collider"))));
@@ -160,13 +198,19 @@ impl<'a> Compiler<'a> {
                 steps.push((CelId(id), seconds * TICK_RATE));
             }
             let (key, _) = self.game.names.animations.declare(&clip.name);
-            animations.push(Animation { name: clip.name, key, steps, repeat: clip.repeat });
+            animations.push(Animation {
+                name: clip.name,
+                key,
+                steps,
+                repeat: clip.repeat,
+                collider_span: collider.map(Node::span),
+            });
         }
         let first_animation = match parts.last("animation") {
             Some(node) => animation_index(node, &animations).map(|index| index as u32),
             None => (!animations.is_empty()).then_some(0),
         };
-        self.game.looks.push(Look { frames: first..first + count, animations, first_animation });
+        self.game.looks.push(Look { frames: first..first + count, animations, first_animation, anchor: None });
         look
     }
 }
@@ -220,6 +264,12 @@ fn clips<'a>(picture: &Picture, parts: &Parts<'a>) -> Vec<(Clip, Option<Node<'a>
         }
     }
     clips
+}
+
+/// Whether a collider follows the pixels of each frame.
+fn is_traced(collider: Node) -> bool {
+    let mut parts = collider.children().flat_map(Node::children);
+    matches!(collider.name(), "Pixels" | "Hull") || (collider.name() == "Compound" && parts.any(is_traced))
 }
 
 fn warn_of_unused(parts: &Parts) {

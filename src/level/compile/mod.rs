@@ -1,6 +1,7 @@
 //! From a level's files to a [`Game`]. Each part reports its own mistakes and carries on, so one run finds them all.
 
 mod actions;
+mod actors;
 mod behaviors;
 mod colliders;
 mod header;
@@ -13,6 +14,7 @@ mod rules;
 mod scope;
 mod sprites;
 mod tests;
+mod tiled;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -85,6 +87,7 @@ impl Compiler<'_> {
         self.controls();
         self.declare_sprites();
         self.declare_placed();
+        let tiled = self.declare_maps();
         self.declare_signals();
 
         self.define_vars();
@@ -93,7 +96,7 @@ impl Compiler<'_> {
         self.define_sprites();
         self.rules();
         self.place();
-        self.maps();
+        self.maps(&tiled);
         self.tests();
 
         self.warn_of_missing_colliders();

@@ -125,7 +125,7 @@ impl<'a> Compiler<'a> {
         settings.sort_by_key(|setting| setting.field);
     }
 
-    fn var_slot(&self, sprite: SpriteId, name: &str) -> Result<u32, Problem> {
+    pub fn var_slot(&self, sprite: SpriteId, name: &str) -> Result<u32, Problem> {
         let sprite = &self.game.sprites[sprite];
         let slot = self.game.names.entity_vars.get(name).and_then(|var| sprite.slot_of(var));
         slot.map(|slot| slot as u32).ok_or_else(|| {

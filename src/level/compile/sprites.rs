@@ -79,11 +79,11 @@ impl<'a> Compiler<'a> {
         SpriteId(index)
     }
 
-    /// Tags every entity of a sprite. Sprites must be tagged in order.
+    /// Tags every entity of a sprite.
     pub fn give_tag(&mut self, sprite: SpriteId, name: &str, span: crate::source::Span) {
         let tag = self.declare_tag(name, span);
-        if self.game.tags[tag].sprites.last() != Some(&sprite) {
-            self.game.tags[tag].sprites.push(sprite);
+        if let Err(place) = self.game.tags[tag].sprites.binary_search(&sprite) {
+            self.game.tags[tag].sprites.insert(place, sprite);
             self.game.sprites[sprite].tags.push(tag);
         }
     }
@@ -117,10 +117,18 @@ impl<'a> Compiler<'a> {
                 let problem = Problem::new(format!("every entity already has `{name}`"));
                 key.error::<()>(problem.help("give this var another name"));
             }
-            let (var, new) = self.game.names.entity_vars.declare(&name);
-            self.game.entity_vars.extend(new.then(|| name.to_string()));
-            self.game.sprites[sprite].vars.push(var);
-            self.game.sprites[sprite].slots.push(Slot { key: name.into_owned() });
+            self.add_entity_var(sprite, &name);
+        }
+    }
+
+    /// Gives each entity of a sprite a var, unless it has it.
+    pub fn add_entity_var(&mut self, sprite: SpriteId, name: &str) {
+        let (var, new) = self.game.names.entity_vars.declare(name);
+        self.game.entity_vars.extend(new.then(|| name.to_owned()));
+        let sprite = &mut self.game.sprites[sprite];
+        if sprite.slot_of(var).is_none() {
+            sprite.vars.push(var);
+            sprite.slots.push(Slot { key: name.to_owned() });
         }
     }
 

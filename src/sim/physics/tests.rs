@@ -29,7 +29,15 @@ fn game(touching_counts: bool) -> Game {
         Shape::polygon(&[vec2(-8.0, 0.0), vec2(8.0, -6.0), vec2(2.0, 0.0), vec2(8.0, 6.0)]).ok(),
         None,
     ];
-    let cel = |collider| Cel { look: LookId(0), frame: 0, art: Art::Collider, collider, extent: Aabb::default() };
+    let cel = |collider| Cel {
+        look: LookId(0),
+        frame: 0,
+        art: Art::Collider,
+        collider,
+        extent: Aabb::default(),
+        centre: Vec2::ZERO,
+        hitbox: None,
+    };
     let tagged = vec![SpriteId(0), SpriteId(2)];
     let sprite = |id: u32| Sprite {
         layer: Some(LAYERS[id as usize]),

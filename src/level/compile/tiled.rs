@@ -1,0 +1,201 @@
+//! `Tiled("map.tmx")`: its layers become scenery and tagged solids, and its objects place sprites.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::sprites::{Definition, Use};
+use super::{Compiler, Parts};
+use crate::assets::map::{Layer, Look, Object};
+use crate::level::terrain::Terrain;
+use crate::level::{Prop, Sprite, SpriteId, TagId};
+use crate::source::Problem;
+use crate::source::ron::{Kind, Node};
+
+/// Tiles take the upper half of the numbers that tell colliders apart.
+const MOST_KEYS: u64 = 1 << 31;
+
+/// A map whose names are declared, and whose objects are yet to be placed.
+pub struct Tiled<'a> {
+    /// Its path, where the level writes it.
+    pub node: Node<'a>,
+    pub terrain: Terrain,
+    /// The objects that place sprites, in the file's order.
+    pub actors: Vec<Actor>,
+}
+
+/// An object that places a sprite.
+pub struct Actor {
+    pub sprite: SpriteId,
+    pub name: Option<TagId>,
+    layer: usize,
+    object: usize,
+}
+
+impl Tiled<'_> {
+    pub fn source(&self, actor: &Actor) -> (&Layer, &Object) {
+        let layer = &self.terrain.map.layers[actor.layer];
+        (layer, &layer.objects()[actor.object])
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// Loads each of `maps` that is Tiled's, and declares the tags and vars that they bring.
+    pub fn declare_maps(&mut self) -> Vec<Option<Tiled<'a>>> {
+        let mut maps = Vec::from_iter(self.level.items("maps").map(|node| self.open_map(node)));
+        let shared = self.share_layer_tags(&maps);
+        let mut next_key = 0;
+        for map in maps.iter_mut().flatten() {
+            self.declare_actors(map, &shared);
+            self.declare_solids(map, &mut next_key);
+        }
+        maps
+    }
+
+    fn open_map(&self, node: Node<'a>) -> Option<Tiled<'a>> {
+        let [node] = Some(node).filter(|node| node.name() == "Tiled")?.values("Tiled(\"map.tmx\")")?;
+        let map = self.asset(node, &node.text()?, |path| self.library.map(self.files, path))?;
+        warn(node, map.warnings.iter().cloned());
+        let mut actors = Vec::new();
+        for (layer, objects) in map.layers.iter().map(Layer::objects).enumerate() {
+            let actor = |(object, it)| Some(Actor { sprite: self.placed_by(it)?, name: None, layer, object });
+            actors.extend(objects.iter().enumerate().filter_map(actor));
+        }
+        Some(Tiled { node, terrain: node.check(Terrain::new(map, self.game.projection))?, actors })
+    }
+
+    fn placed_by(&self, object: &Object) -> Option<SpriteId> {
+        self.game.names.sprites.get(&object.class).filter(|_| !object.class.is_empty()).map(SpriteId)
+    }
+
+    /// Gives each sprite that only maps place the tags that all its objects have from their layers. Returns the other
+    /// tags of those layers that the level may use: they fit only some of a sprite's entities.
+    fn share_layer_tags(&mut self, maps: &[Option<Tiled>]) -> BTreeSet<String> {
+        let mut layers = BTreeMap::<SpriteId, BTreeSet<&[String]>>::new();
+        for map in maps.iter().flatten() {
+            map.actors
+                .iter()
+                .for_each(|actor| _ = layers.entry(actor.sprite).or_default().insert(&map.source(actor).0.tags));
+        }
+        let mut partial = BTreeSet::new();
+        for (sprite, lists) in layers {
+            for name in lists.iter().copied().flatten() {
+                if self.definitions[sprite.index()].used == Use::Never && lists.iter().all(|list| list.contains(name)) {
+                    self.give_tag(sprite, name, self.game.sprites[sprite].span);
+                } else {
+                    partial.insert(name.clone());
+                }
+            }
+        }
+        let texts = || self.level.0.iter().flat_map(|root| root.descendants()).filter(|node| node.kind() == Kind::Text);
+        partial.retain(|name| texts().any(|node| node.text().is_some_and(|text| mentions(&text, name))));
+        partial
+    }
+
+    fn declare_actors(&mut self, map: &mut Tiled, partial_tags: &BTreeSet<String>) {
+        let (mut problems, mut names) = (Vec::new(), Vec::new());
+        for actor @ &Actor { sprite, .. } in &map.actors {
+            let (layer, object) = map.source(actor);
+            let lacks = |name: &&String| {
+                !self.game.names.tags.get(name).is_some_and(|tag| self.game.sprites[sprite].tags.contains(&TagId(tag)))
+            };
+            // An entity has one tag of its own, which serves for its layer if it has no name.
+            let from_layer = layer.tags.iter().filter(|&name| partial_tags.contains(name) && *name != object.name);
+            let mut own = [&object.name].into_iter().filter(|name| !name.is_empty()).chain(from_layer.filter(lacks));
+            let name = own.next();
+            problems.extend(own.next().map(|tag| {
+                Problem::new(format!(
+                    "object {} cannot take the tag `{tag}` from its layer as well as a name",
+                    object.id
+                ))
+                .help(format!("clear its name, or add `tags: [{tag:?}]` to the sprite `{}`", object.class))
+            }));
+            let is_dressed = Outfit::of(&self.definitions[sprite.index()].parts, object) != Outfit::Own;
+            let name = name.map(|name| (name.as_str(), map.node.span()));
+            self.declare_use(sprite, if is_dressed { Use::Dressed } else { Use::Plain }, name);
+            names.push(name.map(|(name, span)| self.declare_tag(name, span)));
+            for (name, _) in &object.properties {
+                match Prop::named(name) {
+                    None => self.add_entity_var(sprite, name),
+                    Some(prop) if prop.is_writable() => {}
+                    Some(_) => problems.push(
+                        Problem::new(format!("object {} has the property `{name}`, which cannot be set", object.id))
+                            .help("every entity works that out for itself; give the property another name"),
+                    ),
+                }
+            }
+        }
+        map.actors.iter_mut().zip(names).for_each(|(actor, name)| actor.name = name);
+        warn(map.node, problems);
+    }
+
+    /// Adds the scenery, and a sprite that stands for each kind of solid. No level can name such a sprite.
+    fn declare_solids(&mut self, Tiled { node, terrain, .. }: &Tiled, next_key: &mut u64) {
+        let is_entity = |object: &Object| self.placed_by(object).is_some();
+        let (scenery, solids) = (terrain.scenery(is_entity), terrain.solids(is_entity, next_key));
+        self.game.scenery.extend(scenery);
+        // A level stays valid when the last tile of a layer or class is painted over.
+        for name in terrain.map.layers.iter().flat_map(|layer| &layer.tags).chain(&terrain.map.classes) {
+            self.declare_tag(name, node.span());
+        }
+        if *next_key > MOST_KEYS {
+            let cause = format!("its cells times their classes of tile pass the limit of {MOST_KEYS}");
+            node.error::<()>(Problem::new(cause).help("use fewer classes in one layer, or split the map"));
+            return;
+        }
+        for (tags, tiles) in solids {
+            let sprite = SpriteId(self.game.sprites.len() as u32);
+            let (name, span) = (format!("{} in {}", tags.join(", "), node.written()), node.span());
+            self.game.sprites.push(Sprite {
+                name,
+                span,
+                collides: true,
+                tiles: Some(Arc::new(tiles)),
+                ..Sprite::default()
+            });
+            self.definitions.push(Definition::default());
+            tags.iter().for_each(|tag| self.give_tag(sprite, tag, span));
+        }
+    }
+}
+
+/// Where the entity that an object places gets its picture and collider.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Outfit {
+    /// From its sprite.
+    Own,
+    /// From the object's tile, since the sprite shows nothing.
+    Tile(u32),
+    /// From the object's shape, since the sprite has neither picture nor collider.
+    Shape,
+}
+
+impl Outfit {
+    pub fn of(sprite: &Parts, object: &Object) -> Self {
+        let has = |field| sprite.last(field).is_some();
+        match object.look {
+            _ if has("image") || has("text") => Self::Own,
+            Look::Tile(tile) => Self::Tile(tile),
+            _ if has("collider") || object.shapes.iter().all(|(_, shape)| shape.is_empty()) => Self::Own,
+            _ => Self::Shape,
+        }
+    }
+}
+
+/// Whether a text may use `name` as a tag: by itself, as a query's first argument, or before a dot.
+fn mentions(text: &str, name: &str) -> bool {
+    text == name
+        || text.match_indices(name).any(|(at, _)| {
+            let (before, after) = (text[..at].trim_end_matches([' ', '\'']), &text[at + name.len()..]);
+            before.ends_with('(') || after.trim_start_matches('\'').starts_with('.') && !text.ends_with(".tmx")
+        })
+}
+
+/// A place in a level keeps one warning, so the first of a map's stands for the rest.
+fn warn(node: Node, problems: impl IntoIterator<Item = Problem>) {
+    let mut problems = problems.into_iter();
+    let Some(mut first) = problems.next() else { return };
+    if let more @ 1.. = problems.count() {
+        first.message += &format!(" (and {more} more)");
+    }
+    node.warn(first);
+}
