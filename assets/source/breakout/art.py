@@ -22,7 +22,6 @@ from paint import (
     fill,
     halo,
     line,
-    moved,
     oval,
     save,
     sheet,
@@ -30,6 +29,9 @@ from paint import (
     solid,
 )
 
+COLOURS, ARMOUR = (PINK, ORANGE, GOLD, LIME, CYAN, VIOLET), "#d5dcf7"
+# One for each frame of the bricks.
+SHARDS = (*COLOURS, ARMOUR, ARMOUR, ARMOUR, SLATE, RED)
 BRICK = slab(1.5, 1.5, 53, 23, 5)
 GLOSS = fill(slab(6, 5, 44, 6, 3), WHITE, 0.28) + fill(
     "M36 0h7l-12 26h-7ZM46 0h3l-12 26h-3Z", WHITE, 0.13
@@ -44,11 +46,9 @@ RIVETS = "".join(solid(oval(x, 13, 2.2), MIST, "", 1, 0.7) for x in (9, 47))
 
 def bricks() -> list[str]:
     """Six colours, three states of armour, steel, and dynamite."""
-    plain = [
-        solid(BRICK, c, GLOSS, 4, 1.5) for c in (PINK, ORANGE, GOLD, LIME, CYAN, VIOLET)
-    ]
+    plain = [solid(BRICK, colour, GLOSS, 4, 1.5) for colour in COLOURS]
     armour = [
-        solid(BRICK, "#d5dcf7", GLOSS + line(crack, NIGHT, 1.6), 4, 1.5)
+        solid(BRICK, ARMOUR, GLOSS + line(crack, NIGHT, 1.6), 4, 1.5)
         for crack in CRACKS
     ]
     steel = solid(
@@ -128,10 +128,8 @@ def arena() -> str:
 save("breakout/bricks.png", sheet([draw(56, 26, brick) for brick in bricks()]))
 save("breakout/paddle.png", draw(112, 24, paddle()))
 save("breakout/ball.png", draw(18, 18, solid(oval(9, 9, 7.5), WHITE, "", 3, 1.4)))
-save(
-    "breakout/shard.png",
-    draw(16, 16, moved("rotate(20 8 8)", fill("M2 3L14 5L8 14Z", WHITE))),
-)
+chips = [solid("M3 4L17 3L14 13L7 17Z", c, "", 3, 1.2) for c in SHARDS]
+save("breakout/shards.png", sheet([draw(20, 20, chip) for chip in chips]))
 save("breakout/gifts.png", sheet([draw(48, 28, gift) for gift in gifts()]))
 save("breakout/arena.png", draw(800, 600, sunset() + arena()))
 save("breakout/logo.png", logo("BREAKOUT", GOLD, PINK))

@@ -222,6 +222,29 @@ def trimmings() -> list[str]:
     return [window, banner, *(flame + stand for flame in flames)]
 
 
+def relics() -> list[str]:
+    """What lies buried: crystals, a bone, a shell and a boulder, each in 40 x 40."""
+    pale = "#c9b3a5"
+    crystals = halo(20, 20, 20, CYAN, 0.5) + "".join(
+        moved(
+            f"rotate({turn} 20 30)",
+            solid(f"M20 31l-4 -5V{top + 5}l4 -5l4 5V26Z", CYAN, "", 3, 1.1),
+        )
+        for turn, top in [(-38, 14), (34, 16), (0, 8)]
+    )
+    bone = solid(
+        "M12 18H28a3.5 3.5 0 1 1 4 2a3.5 3.5 0 1 1 -4 2H12a3.5 3.5 0 1 1 -4 -2a3.5 3.5 0 1 1 4 -2Z",
+        pale,
+        "",
+        2,
+        1.1,
+    )
+    whorl = line("M20 20a2 2 0 0 1 4 0a5 5 0 0 1 -10 0a8 8 0 0 1 16 0", INK, 1.3, 0.6)
+    boulder = solid("M8 24L12 13L24 9L33 17L31 28L17 31Z", SLATE, "", 4, 1.1)
+    return [crystals, bone, solid(oval(20, 20, 10), pale, whorl, 2, 1.1), boulder]
+
+
+save("platformer/relics.png", sheet([draw(40, 40, each) for each in relics()]))
 save("platformer/sky.png", draw(800, 600, night()))
 save("platformer/dawn.png", draw(800, 600, dawn()))
 save("platformer/hills.png", draw(1200, 600, far_hills()))
