@@ -1,5 +1,9 @@
 """The dungeon, drawn so that a square of 40 world units is a diamond of 80 x 40 px."""
 
+import math
+
+from PIL import Image
+
 from cast import cycle, ghost
 from logo import logo
 from paint import (
@@ -234,11 +238,11 @@ def stairs() -> str:
     mouth = "M-37 0L0 -18.5L37 0L0 18.5Z"
     well = fill(mouth, blend(GREEN, INK, 0.7)) + halo(-6, 22, 50, LIME, 0.8)
     for n in range(5):
-        tread = blend(blend(SLATE, MIST, 0.4), "#d6ffd0", n / 4)
+        tread = blend(blend(SLATE, MIST, 0.6), blend(GREEN, INK, 0.45), n / 4)
         well += moved(
             f"translate({-8 * n} {4 * n + 2.5 * n + 2})",
             fill("M0 -20L40 0L32 4L-8 -16Z", tread)
-            + fill("M-8 -16L32 4v3L-8 -13Z", blend(GREEN, INK, 0.45)),
+            + fill("M-8 -16L32 4v3L-8 -13Z", INK),
         )
     return moved(
         "translate(42 72)",
@@ -272,12 +276,25 @@ def litter() -> list[str]:
     return [pebbles, bone, puddle, caps]
 
 
-def beam() -> str:
-    """A sliver of light, two degrees wide, that fades along its 160 px."""
-    return (
-        '<linearGradient id="b"><stop stop-color="#fff"/>'
-        '<stop offset="1" stop-color="#fff" stop-opacity="0.45"/></linearGradient>'
-    ) + fill("M0 4L160 1.207V6.793Z", "url(#b)")
+def beam() -> Image.Image:
+    """A sliver of light that fades along its 160 px, and to nothing two degrees to each side.
+
+    Slivers two degrees apart therefore add up to an even glow.
+    """
+
+    def strength(x: float, y: float) -> float:
+        aside = abs(math.degrees(math.atan2(y - 8, x)))
+        return max(0, 1 - aside / 2) * (1 - x / 300)
+
+    fine = Image.new("RGBA", (160, 128))
+    fine.putdata(
+        [
+            (255, 255, 255, round(255 * strength(x + 0.5, (y + 0.5) / 8)))
+            for y in range(128)
+            for x in range(160)
+        ]
+    )
+    return fine.reduce((1, 8))
 
 
 def gloom() -> str:
@@ -330,6 +347,6 @@ strip("floor", 42, 42, floors())
 strip("plate", 40, 40, [plate(False), plate(True)])
 strip("stairs", 84, 96, [stairs()])
 strip("litter", 40, 32, litter())
-strip("beam", 160, 8, [beam()])
+save("dungeon/beam.png", beam())
 strip("gloom", 200, 150, [gloom()])
 save("dungeon/logo.png", logo("DUNGEON", CYAN, BLUE))
