@@ -343,6 +343,8 @@ strip(
     [hovering(halo(20, 20, 20, GOLD, 0.6) + KEY, lift) for lift in cycle(8)],
 )
 strip("gem", 40, 56, [hovering(GEM, lift) for lift in cycle(8)])
+ARROW = solid("M15 8H25V19H32L20 32L8 19H15Z", LIME, "", 2, 1.5)
+strip("arrow", 40, 40, [moved(f"translate(0 {4 * lift})", ARROW) for lift in cycle(8)])
 strip("floor", 42, 42, floors())
 strip("plate", 40, 40, [plate(False), plate(True)])
 strip("stairs", 84, 96, [stairs()])
