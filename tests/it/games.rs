@@ -1,26 +1,8 @@
 //! The shipped levels.
 
-use duszek::{InputEvent, Playthrough};
-use rand_core::{Rng, SeedableRng};
+use duszek::Playthrough;
 
-use crate::support::{duszek, load, outcome, shipped};
-
-pub const GAMES: [&str; 7] = ["asteroids", "breakout", "cave", "dungeon", "invaders", "platformer", "swarm"];
-
-/// For each tick without end, what a player does who hits keys blindly.
-pub fn random_input(seed: u64) -> impl Iterator<Item = Vec<InputEvent>> {
-    let mut rng = rand_pcg::Pcg32::seed_from_u64(seed);
-    std::iter::repeat_with(move || {
-        let mut below = |limit: u32| rng.next_u32() % limit;
-        let action = ["left", "right", "up", "down", "fire", "jump", "click", "start"][below(8) as usize].into();
-        match below(12) {
-            0 => vec![InputEvent::Press(action)],
-            1 => vec![InputEvent::Release(action)],
-            2 => vec![InputEvent::Mouse(glam::vec2(below(800) as f32, below(600) as f32))],
-            _ => Vec::new(),
-        }
-    })
-}
+use crate::support::{GAMES, duszek, load, outcome, random_input, shipped};
 
 fn levels_in(folder: &str) -> Vec<std::path::PathBuf> {
     let paths = std::fs::read_dir(shipped(folder)).unwrap().map(|entry| entry.unwrap().path());

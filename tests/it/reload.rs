@@ -2,7 +2,7 @@
 
 use duszek::Playthrough;
 
-use crate::support::{Folder, Play, load, press, shipped};
+use crate::support::{Folder, GAMES, Play, load, press, random_input, shipped};
 
 /// A running level, and its text.
 struct Session {
@@ -251,11 +251,11 @@ fn a_later_level_reloads_in_place_and_one_that_is_cut_off_leads_to_the_first() {
 
 #[test]
 fn reloading_a_shipped_game_unchanged_never_alters_its_course() {
-    for game in crate::games::GAMES {
+    for game in GAMES {
         let path = shipped(&format!("levels/{game}.ron"));
         let projects = [load(&path), load(&path)];
         let [mut plain, mut reloaded] = [0, 1].map(|_| Playthrough::new(projects[0].clone(), 1, &[]));
-        for (tick, events) in crate::games::random_input(2).take(400).enumerate() {
+        for (tick, events) in random_input(2).take(400).enumerate() {
             plain.tick(&events);
             reloaded.tick(&events);
             if tick % 23 == 0 {

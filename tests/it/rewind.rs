@@ -2,8 +2,7 @@
 
 use duszek::{History, Playthrough};
 
-use crate::games::{GAMES, random_input};
-use crate::support::{Folder, Play, load, press, shipped, start};
+use crate::support::{Folder, GAMES, Play, load, press, random_input, shipped, start};
 
 #[test]
 fn every_game_rewinds_and_replays_to_the_same_hash_at_every_tick() {

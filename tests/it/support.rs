@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use duszek::assets::Library;
 use duszek::source::Files;
 use duszek::{Effect, InputEvent, Loaded, Playthrough, Project};
+use rand_core::{Rng, SeedableRng};
 
 /// A file of this repository.
 pub fn shipped(path: &str) -> PathBuf {
@@ -63,6 +64,23 @@ pub fn start(text: &str) -> Playthrough {
 
 pub fn press(action: &str) -> InputEvent {
     InputEvent::Press(action.into())
+}
+
+pub const GAMES: [&str; 7] = ["asteroids", "breakout", "cave", "dungeon", "invaders", "platformer", "swarm"];
+
+/// For each tick without end, what a player does who hits keys blindly.
+pub fn random_input(seed: u64) -> impl Iterator<Item = Vec<InputEvent>> {
+    let mut rng = rand_pcg::Pcg32::seed_from_u64(seed);
+    std::iter::repeat_with(move || {
+        let mut below = |limit: u32| rng.next_u32() % limit;
+        let action = ["left", "right", "up", "down", "fire", "jump", "click", "start"][below(8) as usize].into();
+        match below(12) {
+            0 => vec![InputEvent::Press(action)],
+            1 => vec![InputEvent::Release(action)],
+            2 => vec![InputEvent::Mouse(glam::vec2(below(800) as f32, below(600) as f32))],
+            _ => Vec::new(),
+        }
+    })
 }
 
 /// Short ways to play and to ask.
