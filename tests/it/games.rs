@@ -12,7 +12,13 @@ fn levels_in(folder: &str) -> Vec<std::path::PathBuf> {
 #[test]
 fn every_level_checks_clean_and_passes_its_own_tests() {
     assert_eq!(levels_in("levels").len(), GAMES.len());
-    let levels = ["levels", "levels/lessons", "levels/starter"].map(levels_in).concat();
+    // The files in a game's folder are only parts of it, unless they have tests of their own.
+    let parts = GAMES.iter().map(|game| format!("levels/{game}")).filter(|folder| shipped(folder).is_dir());
+    let stages = parts
+        .flat_map(|folder| levels_in(&folder))
+        .filter(|it| std::fs::read_to_string(it).unwrap().contains("tests:"));
+    let mut levels = ["levels", "levels/lessons", "levels/starter"].map(levels_in).concat();
+    levels.extend(stages);
     let (status, _, told) = outcome(duszek().arg("check").args(&levels));
     assert!(status == 0 && !told.contains("warning:"), "{told}");
     let (status, report, told) = outcome(duszek().arg("test").args(&levels));
