@@ -51,19 +51,23 @@ impl Pace {
         self.next
     }
 
-    /// Notes a frame that began at `now`. One that came early moves nothing, and late ones are not made up for.
-    pub(super) fn began(&mut self, now: Instant) {
-        if now >= self.next {
+    /// Whether it is time for a frame, which then counts as made. Late ones are not made up for.
+    pub(super) fn is_due(&mut self, now: Instant) -> bool {
+        let is_due = now >= self.next;
+        if is_due {
             self.next = (self.next + self.period).max(now);
         }
+        is_due
     }
 }
 
 fn period(millihertz: Option<u32>) -> Duration {
     /// Virtual displays report rates that no real one has.
     const PLAUSIBLE_HERTZ: std::ops::RangeInclusive<f64> = 20.0..=1000.0;
+    /// Windows rounds 59.94 Hz down to 59. Where there is vsync, that and not this pace should be what waits.
+    const HASTE: f64 = 1.02;
     let hertz = millihertz.map(|rate| f64::from(rate) / 1000.0).filter(|rate| PLAUSIBLE_HERTZ.contains(rate));
-    Duration::from_secs_f64(hertz.unwrap_or(TICK_RATE).recip())
+    Duration::from_secs_f64(hertz.map_or(TICK_RATE, |hertz| hertz * HASTE).recip())
 }
 
 #[cfg(test)]
@@ -91,10 +95,10 @@ mod tests {
     #[test]
     fn frames_keep_their_rhythm_through_late_wakes_and_early_redraws() {
         let mut pace = Pace::new();
-        pace.follow(Some(100_000));
+        pace.period = Duration::from_millis(10);
         let start = pace.next();
         let due = [1, 4, 12, 500].map(|ms| {
-            pace.began(start + Duration::from_millis(ms));
+            pace.is_due(start + Duration::from_millis(ms));
             (pace.next() - start).as_millis()
         });
         assert_eq!(due, [10, 10, 20, 500]);
@@ -102,6 +106,6 @@ mod tests {
 
     #[test]
     fn a_display_with_no_rate_gets_the_tick_rate() {
-        assert_eq!(period(Some(0)), period(Some(60_000)));
+        assert_eq!(period(Some(0)), Duration::from_secs_f64(1.0 / 60.0));
     }
 }

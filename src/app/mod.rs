@@ -8,6 +8,7 @@ mod gamepad;
 mod input;
 mod loader;
 mod messages;
+mod options;
 mod recorder;
 mod save_file;
 mod saves;
@@ -17,5 +18,6 @@ mod watch;
 mod window;
 
 pub(crate) use bench::{Canvas, race};
-pub(crate) use session::{Ending, Options};
+pub(crate) use options::Options;
+pub(crate) use session::Ending;
 pub(crate) use window::play;

@@ -1,6 +1,6 @@
 //! Keeps `saved` vars on disk while a game runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::messages::warn;
 use super::save_file::{SaveFile, Vars};
 use crate::level::Project;
+use crate::playthrough::Playthrough;
 
 /// Changes are gathered for this long, so that a var that changes every tick does not keep the disk busy.
 const GATHER: Duration = Duration::from_millis(500);
@@ -45,9 +46,19 @@ impl Saves {
         SaveFile::new(&self.folder, game).read(warn).map_err(warn).unwrap_or_default()
     }
 
-    /// The stored values that a playthrough of `project` starts with.
+    /// The stored values that a playthrough of `project` starts with, named as [`Playthrough::new`] takes them.
     pub(super) fn starting(&self, project: &Project) -> Vars {
-        project.games.iter().find_map(|game| game.save_id.as_ref()).map(|id| self.read(id)).unwrap_or_default()
+        let first = ids(project).next();
+        let named = |id, name| if Some(id) == first { name } else { format!("{id}/{name}") };
+        let stored = |id| self.read(id).into_iter().map(move |(name, value)| (named(id, name), value));
+        BTreeSet::from_iter(ids(project)).into_iter().flat_map(stored).collect()
+    }
+
+    /// Gives `play` the stored values of any game that a reload to `project` is about to bring.
+    pub(super) fn recall(&self, play: &mut Playthrough, project: &Project) {
+        for id in ids(project).filter(|&id| !self.seen.contains_key(id)) {
+            self.read(id).iter().for_each(|(name, &value)| play.recall(id, name, value));
+        }
     }
 
     /// Stores those of a playthrough's saved vars that have changed. The first value seen is no change: it came from the
@@ -63,6 +74,11 @@ impl Saves {
             }
         }
     }
+}
+
+/// The `game` of each level that has one.
+fn ids(project: &Project) -> impl Iterator<Item = &str> {
+    project.games.iter().filter_map(|game| game.save_id.as_deref())
 }
 
 impl Drop for Saves {

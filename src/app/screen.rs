@@ -117,6 +117,8 @@ impl Screen {
     /// Draws what the renderer has composed, and presents it.
     pub(super) fn present(&mut self, target: SurfaceTexture) {
         self.renderer.draw(&target.texture.create_view(&Default::default()), target.texture.format());
+        // Wayland then holds back redraws while the window is hidden, where presenting would block.
+        self.window.pre_present_notify();
         self.renderer.gpu().queue.present(target);
     }
 }

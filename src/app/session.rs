@@ -1,28 +1,14 @@
 //! One sitting with a game: where its input comes from, and where what it asks for goes.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
-
 use super::input::Input;
 use super::loader::Load;
 use super::messages::Messages;
+use super::options::Options;
 use super::recorder::Recorder;
 use super::saves::Saves;
 use crate::audio::Speakers;
-use crate::level::{Project, Script};
 use crate::playthrough::{Playthrough, Replay};
-use crate::source::{Diagnostic, Files};
-
-/// What the command line asks of a session.
-pub(crate) struct Options {
-    pub seed: Option<u64>,
-    /// Where to write a recording.
-    pub record: Option<PathBuf>,
-    /// The input file to replay.
-    pub input: Option<PathBuf>,
-    /// Where the caller will write the last state. It is only checked here.
-    pub state: Option<PathBuf>,
-}
+use crate::source::Diagnostic;
 
 /// How a session ended.
 pub(crate) struct Ending {
@@ -70,34 +56,22 @@ impl Session {
         let Some(project) = loaded.project else { return };
         match &mut self.play {
             Some(play) => {
-                let _ = (play, project);
+                self.saves.iter().for_each(|saves| saves.recall(play, &project));
+                play.reload(project);
                 self.messages.announce_reload(&changed);
             }
-            None => self.start(project, &files).unwrap_or_else(|errors| errors.into_iter().for_each(|e| self.fail(e))),
+            None => match self.options.start(project, &files, self.saves.as_ref()) {
+                Ok(start) => (self.play, self.replay, self.recorder) = (Some(start.play), start.replay, start.recorder),
+                Err(errors) => errors.into_iter().for_each(|error| self.fail(error)),
+            },
         }
         if let Some(play) = &mut self.play {
-            self.messages.hear(play.pending());
+            let effects = play.pending();
+            self.speakers.hear(effects);
+            self.messages.hear(effects);
             self.input.bind(&play.game().controls);
             self.saves.iter_mut().for_each(|saves| saves.note(play.saved_vars()));
         }
-    }
-
-    fn start(&mut self, project: Project, files: &Files) -> Result<(), Vec<Diagnostic>> {
-        let Options { seed, record, input, state } = &self.options;
-        let _ = (files, state);
-        let script = input.as_ref().map(|path| Script::load(&Files::disk(), path, &project)).transpose()?;
-        // An input file has to give the same game as it does without a window.
-        let usual_seed = if script.is_some() { 0 } else { RandomState::new().hash_one(()) >> 32 };
-        let seed = seed.or(script.as_ref().and_then(|script| script.seed)).or(project.seed()).unwrap_or(usual_seed);
-        let saved = match &script {
-            Some(script) => script.saved.clone(),
-            None => self.saves.iter().flat_map(|saves| saves.starting(&project)).collect(),
-        };
-        let recorder = record.as_ref().map(|path| Recorder::create(path, seed, &saved));
-        self.recorder = recorder.transpose().map_err(|problem| vec![problem.into()])?;
-        self.replay = script.map(Replay::new);
-        self.play = Some(Playthrough::new(project, seed, &saved));
-        Ok(())
     }
 
     /// Plays one tick, if there is a game.

@@ -14,8 +14,9 @@ use super::clock::{Clock, Pace};
 use super::display;
 use super::input;
 use super::loader::{self, Load};
+use super::options::Options;
 use super::screen::Screen;
-use super::session::{Ending, Options, Session};
+use super::session::{Ending, Session};
 use crate::playthrough::Playthrough;
 use crate::render::{Letterbox, Scene};
 use crate::source::{Files, Problem};
@@ -34,6 +35,7 @@ pub(crate) fn play(files: Files, level: PathBuf, options: Options) -> Result<End
         pointer: None,
         clock: Clock::default(),
         pace: Pace::new(),
+        awaits_redraw: false,
         flips_hitboxes: false,
         failure: None,
     };
@@ -55,6 +57,8 @@ struct App {
     pointer: Option<Vec2>,
     clock: Clock,
     pace: Pace,
+    /// A redraw was asked for and has not come.
+    awaits_redraw: bool,
     /// F1 has turned the level's `hitboxes` to its opposite.
     flips_hitboxes: bool,
     /// Why the window could not be opened.
@@ -62,11 +66,10 @@ struct App {
 }
 
 impl App {
-    /// One frame: input, the ticks that are due, and the picture.
-    fn frame(&mut self, event_loop: &ActiveEventLoop) {
+    /// One frame: input, the ticks that are due, and the picture if that `is_wanted`.
+    fn frame(&mut self, event_loop: &ActiveEventLoop, is_wanted: bool) {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let now = Instant::now();
-        self.pace.began(now);
 
         #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
         self.gamepads.poll(&mut self.session.input, screen.window.has_focus());
@@ -75,6 +78,9 @@ impl App {
         }
         if self.session.is_over() {
             return event_loop.exit();
+        }
+        if !is_wanted {
+            return;
         }
 
         let view = self.session.play.as_mut().map(Playthrough::view);
@@ -143,7 +149,7 @@ impl ApplicationHandler<Load> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, load: Load) {
         match self.take(event_loop, load) {
             // The designer is waiting to see it.
-            Ok(()) => self.frame(event_loop),
+            Ok(()) => self.screen.iter().for_each(|screen| screen.window.request_redraw()),
             Err(failure) => {
                 self.failure = Some(failure);
                 event_loop.exit();
@@ -154,7 +160,10 @@ impl ApplicationHandler<Load> for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => self.frame(event_loop),
+            WindowEvent::RedrawRequested => {
+                self.awaits_redraw = false;
+                self.frame(event_loop, true);
+            }
             // Synthetic presses are of keys that went down in another window.
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
@@ -183,13 +192,15 @@ impl ApplicationHandler<Load> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_some() {
-            // Not by asking for a redraw, which a hidden window may never get.
-            if Instant::now() >= self.pace.next() {
-                self.frame(event_loop);
+        let Some(screen) = &self.screen else { return };
+        if self.pace.is_due(Instant::now()) {
+            screen.window.request_redraw();
+            // A hidden window may never be given its redraw, and the game has to run on.
+            if std::mem::replace(&mut self.awaits_redraw, true) {
+                self.frame(event_loop, false);
             }
-            event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next()));
         }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.pace.next()));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
