@@ -4,11 +4,13 @@
 //! entry with a border of its own, so nothing bleeds at any zoom as it does in the mipmaps of a shared texture, and a
 //! level that shrinks nothing pays for no mipmaps.
 //!
-//! Entries are never moved or freed one by one. When the atlas is full it starts afresh, larger if most of it was in
-//! use, and the frame is composed again.
+//! Entries never move. A reload frees those that the last game did not draw. When the atlas is full it starts afresh,
+//! larger if much of it was in use, and the frame is composed again.
 
-use etagere::{AtlasAllocator, size2};
-use glam::{UVec2, Vec2};
+use std::f32::consts::SQRT_2;
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
@@ -24,6 +26,8 @@ const LONGEST_SIDE: u32 = 16_384;
 const COARSEST_SIDE: u32 = 8;
 /// Bilinear filtering reads one texel beyond a rectangle's edge.
 const BORDER: u32 = 1;
+/// Just short of one step of detail, so that a scale of exactly 1 stays at 0.
+const ROUND_UP: f32 = 1.99;
 
 /// A resolution along each axis, in half octaves: 0 is one texel to a pixel of the art, and -2 half as many.
 ///
@@ -35,14 +39,12 @@ impl Detail {
     /// The nearest to a scale, given as its square.
     #[inline]
     pub fn nearest(scale_squared: Vec2) -> Self {
-        Self::below(scale_squared * std::f32::consts::SQRT_2)
+        Self::below(scale_squared * SQRT_2)
     }
 
     /// The coarsest that is not magnified at a scale, given as its square.
     #[inline]
     pub fn enough(scale_squared: Vec2) -> Self {
-        /// Just short of one step, so that a scale of exactly 1 stays at 0.
-        const ROUND_UP: f32 = 1.99;
         Self::below(scale_squared * ROUND_UP)
     }
 
@@ -50,6 +52,13 @@ impl Detail {
     #[inline]
     fn below(scale_squared: Vec2) -> Self {
         Self(scale_squared.to_array().map(|square| ((square.to_bits() >> 23) as i32 - 127).clamp(-32, 32) as i8))
+    }
+
+    /// A number that is the same for two scales, given as their squares, only if both kinds of detail are.
+    #[inline(always)]
+    pub fn class(scale_squared: Vec2) -> u32 {
+        let rounded = Vec4::from((scale_squared, scale_squared)) * Vec4::new(SQRT_2, SQRT_2, ROUND_UP, ROUND_UP);
+        u32::from_ne_bytes(rounded.to_array().map(|square| (square.to_bits() >> 23) as u8))
     }
 
     /// No finer than the art itself.
@@ -106,7 +115,7 @@ pub(super) struct Stamp {
 
 struct Entry {
     /// `None` where there is nothing to see.
-    stamp: Option<Stamp>,
+    stored: Option<(Stamp, AllocId)>,
     last_frame: u64,
 }
 
@@ -152,8 +161,10 @@ impl Atlas {
         self.frame += 1;
     }
 
-    /// Another game is being drawn: what it does not use is no reason to grow.
+    /// Another game is being drawn: what it does not use is no reason to grow. Stamps have to be asked for again.
     pub fn note_reload(&mut self) {
+        let unused = self.entries.extract_if(|_, entry| entry.last_frame < self.reloaded_at);
+        unused.filter_map(|(_, entry)| entry.stored).for_each(|(_, place)| self.allocator.deallocate(place));
         self.reloaded_at = self.frame;
         self.longest_art = self.longest_side - 2 * BORDER;
     }
@@ -163,21 +174,21 @@ impl Atlas {
     pub fn stamp(&mut self, key: Key, make: impl FnOnce() -> Option<Art>) -> Option<Stamp> {
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.last_frame = self.frame;
-            return entry.stamp;
+            return entry.stored.map(|(stamp, _)| stamp);
         }
         if self.refused.is_some() {
             return None;
         }
-        let stamp = match make() {
+        let stored = match make() {
             Some(art) => Some(self.store(art)?),
             None => None,
         };
-        self.entries.insert(key, Entry { stamp, last_frame: self.frame });
-        stamp
+        self.entries.insert(key, Entry { stored, last_frame: self.frame });
+        stored.map(|(stamp, _)| stamp)
     }
 
     #[cold]
-    fn store(&mut self, Art { rect, mut pixels, size, wraps }: Art) -> Option<Stamp> {
+    fn store(&mut self, Art { rect, mut pixels, size, wraps }: Art) -> Option<(Stamp, AllocId)> {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.longest_art));
         let outer = size + 2 * BORDER;
         let Some(place) = self.allocator.allocate(size2(outer.x as i32, outer.y as i32)) else {
@@ -190,7 +201,7 @@ impl Atlas {
         let corner = UVec2::new(place.rectangle.min.x as u32, place.rectangle.min.y as u32);
         self.uploads.push((corner, with_border(&pixels, wraps)));
         let (min, max) = (corner + BORDER, corner + BORDER + size);
-        Some(Stamp { rect, texels: [min.x, min.y, max.x, max.y].map(|texel| texel as u16) })
+        Some((Stamp { rect, texels: [min.x, min.y, max.x, max.y].map(|texel| texel as u16) }, place.id))
     }
 
     /// If some art found no room, starts afresh and returns true: every stamp is void, and the frame has to be
@@ -225,10 +236,11 @@ impl Atlas {
     fn texels_in_use(&self) -> u64 {
         let since = |key: &Key| if matches!(key, Key::Glyph { .. }) { self.frame } else { self.reloaded_at };
         let in_use = self.entries.iter().filter(|(key, entry)| entry.last_frame >= since(key));
-        let sizes =
-            in_use.filter_map(|(_, entry)| entry.stamp).map(|Stamp { texels: [left, top, right, bottom], .. }| {
+        let sizes = in_use.filter_map(|(_, entry)| entry.stored).map(
+            |(Stamp { texels: [left, top, right, bottom], .. }, _)| {
                 UVec2::new((right - left).into(), (bottom - top).into()) + 2 * BORDER
-            });
+            },
+        );
         sizes.map(area).sum()
     }
 
@@ -282,21 +294,13 @@ mod tests {
     }
 
     #[test]
-    fn only_new_art_is_uploaded() {
-        let mut atlas = Atlas::new(2048);
-        frame(&mut atlas, &[(1, 64), (2, 64)]);
-        assert_eq!(atlas.take_uploads().count(), 2);
-        atlas.note_reload();
-        frame(&mut atlas, &[(1, 64), (3, 64)]);
-        assert_eq!(atlas.take_uploads().count(), 1);
-    }
-
-    #[test]
-    fn a_thousand_repaintings_do_not_grow_it() {
+    fn a_thousand_repaintings_upload_one_picture_each_and_do_not_grow_it() {
         let mut atlas = Atlas::new(8192);
         for repainting in 1..=1000 {
+            atlas.start_frame();
             atlas.note_reload();
-            assert_eq!(frame(&mut atlas, &[(0, 100), (repainting, 128)]), [100, 128]);
+            assert_eq!(frame(&mut atlas, &[(0, 600), (repainting, 64)]), [600, 64]);
+            assert_eq!(atlas.take_uploads().count(), if repainting == 1 { 2 } else { 1 });
         }
         assert_eq!(atlas.size(), UVec2::splat(FIRST_SIDE));
     }

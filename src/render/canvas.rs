@@ -1,11 +1,12 @@
 //! Pictures, shapes and lines, each turned into a quad in the target's pixels.
 
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::atlas::{Art, Atlas, Detail, Key, Stamp};
 use super::list::{List, Order, Quad, Tint};
 use crate::assets::Frame;
-use crate::collision::{Aabb, Shape};
+use crate::collision::{Aabb, Shape, Transform};
 
 /// Corners are rounded to this fraction of a pixel, as a rasteriser would. Their sums and differences are then exact,
 /// so quads that share a corner in the world share it on screen, and no gap opens between tiles.
@@ -60,13 +61,17 @@ impl Canvas {
         self.atlas.stamp(Key::Picture(frame.key, detail), || Art::picture(frame, detail))
     }
 
-    /// Likewise for a filled shape. `key` tells it from every other shape.
-    pub fn shape_stamp(&mut self, key: u64, shape: &Shape, stretched: &Mat2) -> Option<Stamp> {
-        if let Some(plain) = shape.rounded_box().filter(|plain| plain.radius == 0.0 && is_square(stretched)) {
+    /// Likewise for a filled shape, which may then be `turned` by other than quarter turns.
+    pub fn shape_stamp(&mut self, shape: &Shape, scale: Vec2, turned: bool) -> Option<Stamp> {
+        if let Some(plain) = shape.rounded_box().filter(|plain| plain.radius == 0.0 && !turned) {
             return Some(Stamp { rect: Aabb::around(plain.centre, plain.half), ..self.solid()? });
         }
-        let detail = Detail::enough(scale_squared(stretched));
-        self.atlas.stamp(Key::Shape(key, detail), || Art::shape(shape, detail))
+        let (mut contents, detail) = (Xxh3Default::new(), Detail::enough(scale * scale));
+        match shape.rounded_box() {
+            Some(plain) => contents.update(bytemuck::bytes_of(&[plain.centre, plain.half, Vec2::splat(plain.radius)])),
+            None => shape.at(&Transform::IDENTITY).triangles(|corners| contents.update(bytemuck::bytes_of(&corners))),
+        }
+        self.atlas.stamp(Key::Shape(contents.digest(), detail), || Art::shape(shape, detail))
     }
 
     fn solid(&mut self) -> Option<Stamp> {
@@ -106,6 +111,24 @@ impl Canvas {
     pub fn rectangle(&mut self, rect: Aabb, ink: &Ink) {
         if let Some(solid) = self.solid() {
             self.stamp(&Stamp { rect, ..solid }, &Affine2::IDENTITY, ink);
+        }
+    }
+
+    /// Fills a rectangle of the target's pixels, with corners rounded by a whole number of them.
+    pub fn rounded_rectangle(&mut self, rect: Aabb, radius: f32, ink: &Ink) {
+        let radius = radius.min(rect.size().min_element() / 2.0).floor().max(1.0);
+        let disc = self.shape_stamp(&Shape::circle(Vec2::ZERO, radius), Vec2::ONE, false);
+        let Some(Stamp { texels: [left, top, right, bottom], .. }) = disc else { return };
+        // Three strips each way: the disc's halves with their clear border, and between them its middle, stretched.
+        let strips = |low: f32, high: f32, first: u16, last: u16| {
+            let (middle, [near, far]) = (first.midpoint(last), [low + radius, high - radius]);
+            [(low - 1.0, near, first, middle), (near, far, middle, middle), (far, high + 1.0, middle, last)]
+        };
+        for (min_y, max_y, top, bottom) in strips(rect.min.y, rect.max.y, top, bottom) {
+            for (min_x, max_x, left, right) in strips(rect.min.x, rect.max.x, left, right) {
+                let rect = Aabb { min: Vec2::new(min_x, min_y), max: Vec2::new(max_x, max_y) };
+                self.stamp(&Stamp { rect, texels: [left, top, right, bottom] }, &Affine2::IDENTITY, ink);
+            }
         }
     }
 
@@ -182,7 +205,7 @@ pub(super) fn scale_squared(matrix: &Mat2) -> Vec2 {
 
 /// Whether upright edges stay upright, as they do in flips and quarter turns.
 #[inline]
-fn is_square(matrix: &Mat2) -> bool {
+pub(super) fn is_square(matrix: &Mat2) -> bool {
     is_diagonal(matrix) || (matrix.x_axis.x == 0.0 && matrix.y_axis.y == 0.0)
 }
 

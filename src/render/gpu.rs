@@ -24,7 +24,8 @@ impl Gpu {
     /// Opens the best adapter that can draw to `surface`.
     pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Problem> {
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            // With no preference wgpu takes the first, which may be software Vulkan beside a graphics card's OpenGL.
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
@@ -49,8 +50,13 @@ impl Gpu {
                 .help("update its driver, or choose another with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan")
         })?;
         let lost = Arc::new(AtomicBool::new(false));
-        let flag = lost.clone();
-        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        let [on_loss, on_error] = [lost.clone(), lost.clone()];
+        device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
+        device.on_uncaptured_error(Arc::new(move |error| match error {
+            wgpu::Error::OutOfMemory { .. } => on_error.store(true, Ordering::Relaxed),
+            // The rest of a frame that a loss interrupts fails too. Any other error is a fault of ours.
+            _ => assert!(on_error.load(Ordering::Relaxed), "{error}"),
+        }));
         Ok(Self { adapter, device, queue, lost })
     }
 
@@ -59,7 +65,8 @@ impl Gpu {
         Self::new(&wgpu::Instance::new(instance_descriptor()), None).await
     }
 
-    /// Whether the device has gone, as after a driver reset. A new `Gpu` and renderer carry on from the same world.
+    /// Whether the device has gone, as after a driver reset, or run out of memory.
+    /// A new `Gpu` and renderer carry on from the same world.
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }
@@ -110,6 +117,10 @@ impl Gpu {
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         self.queue.submit([encoder.finish()]);
 
+        // Waiting for a device that is lost panics.
+        if self.is_lost() {
+            return Err(failed(&"the graphics adapter was lost, or has run out of memory"));
+        }
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
+use crate::collision::broad::Sorter;
+
 /// One instance: a parallelogram in the target's pixels, showing a rectangle of the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -81,18 +83,19 @@ pub(super) enum Plane {
 }
 
 /// A place in the drawing order: by plane, then `z`, then depth, then creation. Equals keep the order of their pushing.
-///
-/// The low bits are left for the quad's index in its list, so that a sort moves nothing but these numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Order(u128);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Order {
+    plane: Plane,
+    rank: Rank,
+}
+
+/// The order within a plane, the most significant first.
+type Rank = [u32; 3];
 
 impl Order {
-    const INDEX_BITS: u32 = 30;
-
-    #[inline]
+    #[inline(always)]
     pub fn new(plane: Plane, z: f32, depth: f32, creation: u32) -> Self {
-        let rank = (plane as u128) << 96 | sortable(z) << 64 | sortable(depth) << 32 | u128::from(creation);
-        Self(rank << Self::INDEX_BITS)
+        Self { plane, rank: [sortable(z), sortable(depth), creation] }
     }
 
     /// Before every entity of that `z`.
@@ -102,59 +105,124 @@ impl Order {
 
     /// After every entity of that `z`.
     pub fn over(plane: Plane, z: f32) -> Self {
-        Self::new(plane, z, f32::INFINITY, u32::MAX)
-    }
-
-    fn index(self) -> usize {
-        self.0 as usize & ((1 << Self::INDEX_BITS) - 1)
+        Self::new(plane, z, f32::INFINITY, 0)
     }
 }
 
-/// Bits that compare as the number does. Adding 0 makes -0 equal to it.
-#[inline]
-fn sortable(number: f32) -> u128 {
-    let bits = (number + 0.0).to_bits();
-    u128::from(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31))
+/// Bits that compare as the number does, -0 equal to 0. Round numbers keep their trailing zeros, which need no sorting.
+#[inline(always)]
+fn sortable(number: f32) -> u32 {
+    const ZERO: u32 = 1 << 31;
+    let size = number.abs().to_bits();
+    if number.is_sign_negative() { ZERO - size } else { ZERO + size }
 }
 
 /// Quads gathered in any order. Its memory is kept from frame to frame.
 #[derive(Default)]
 pub(super) struct List {
+    planes: [Pile; Plane::Window as usize + 1],
+    sorting: Sorting,
+}
+
+/// The quads of one plane.
+#[derive(Default)]
+struct Pile {
     quads: Vec<Quad>,
-    orders: Vec<Order>,
-    /// The `orders` that `sorted` was made from.
-    last_orders: Vec<Order>,
-    sorted: Vec<Order>,
+    /// A whole burst, caption or layer of tiles is one run, and is sorted as one.
+    runs: Vec<Run>,
+    /// The runs that `sorted` was made from.
+    last_runs: Vec<Run>,
+    /// Indices of runs, from back to front.
+    sorted: Vec<u32>,
+}
+
+/// Quads of one rank that were pushed one after another.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Run {
+    rank: Rank,
+    start: u32,
 }
 
 impl List {
     pub fn clear(&mut self) {
-        self.quads.clear();
-        self.orders.clear();
+        for pile in &mut self.planes {
+            pile.quads.clear();
+            pile.runs.clear();
+        }
     }
 
-    #[inline]
-    pub fn push(&mut self, order: Order, quad: Quad) {
-        self.orders.push(Order(order.0 | self.quads.len() as u128));
-        self.quads.push(quad);
+    #[inline(always)]
+    pub fn push(&mut self, Order { plane, rank }: Order, quad: Quad) {
+        let Pile { quads, runs, .. } = &mut self.planes[plane as usize];
+        // Field by field, since reading at once what was just written in parts stalls the processor.
+        if runs.last().is_none_or(|last| last.rank[2] != rank[2] || last.rank[1] != rank[1] || last.rank[0] != rank[0])
+        {
+            runs.push(Run { rank, start: quads.len() as u32 });
+        }
+        quads.push(quad);
     }
 
     /// Replaces the contents of `out` with the quads from back to front. It sorts only when their order has changed.
     pub fn arrange(&mut self, out: &mut Vec<Quad>) {
-        if self.orders != self.last_orders {
-            self.sorted.clone_from(&self.orders);
-            // Each sprite's entities arrive as a sorted run, and the stable sort merges runs.
-            self.sorted.sort();
-            std::mem::swap(&mut self.orders, &mut self.last_orders);
-        }
         out.clear();
-        out.extend(self.sorted.iter().map(|order| self.quads[order.index()]));
+        for Pile { quads, runs, last_runs, sorted } in &mut self.planes {
+            if bytemuck::cast_slice::<_, u8>(runs) != bytemuck::cast_slice::<_, u8>(last_runs) {
+                self.sorting.sort(runs, sorted);
+            }
+            if sorted.is_sorted() && out.is_empty() && !quads.is_empty() {
+                std::mem::swap(out, quads);
+            } else if runs.len() == quads.len() {
+                out.extend(sorted.iter().map(|&run| quads[run as usize]));
+            } else {
+                for &run in &*sorted {
+                    let end = runs.get(run as usize + 1).map_or(quads.len(), |next| next.start as usize);
+                    match &quads[runs[run as usize].start as usize..end] {
+                        &[quad] => out.push(quad),
+                        several => out.extend_from_slice(several),
+                    }
+                }
+            }
+            std::mem::swap(runs, last_runs);
+        }
         self.clear();
+    }
+}
+
+/// A stable radix sort of runs, which spends time only on the bits in which their ranks differ.
+#[derive(Default)]
+struct Sorting {
+    sorter: Sorter,
+    /// One field of a rank, above a position in the order so far.
+    keys: Vec<u64>,
+    spare: Vec<u32>,
+}
+
+impl Sorting {
+    fn sort(&mut self, runs: &[Run], sorted: &mut Vec<u32>) {
+        sorted.clear();
+        sorted.extend(0..runs.len() as u32);
+        let Some(first) = runs.first() else { return };
+        let differing =
+            runs.iter().fold([0; 3], |bits, run| [0, 1, 2].map(|at| bits[at] | run.rank[at] ^ first.rank[at]));
+        for (field, differing) in differing.into_iter().enumerate().rev().filter(|&(_, bits)| bits != 0) {
+            let value = |run: u32| runs[run as usize].rank[field] >> differing.trailing_zeros();
+            self.keys.clear();
+            self.keys.extend(sorted.iter().zip(0..).map(|(&run, position)| u64::from(value(run)) << 32 | position));
+            if !self.keys.is_sorted() {
+                self.sorter.sort(&mut self.keys, differing.ilog2() + 1 - differing.trailing_zeros(), 0);
+                std::mem::swap(sorted, &mut self.spare);
+                sorted.clear();
+                sorted.extend(self.keys.iter().map(|&key| self.spare[key as u32 as usize]));
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand_core::{Rng, SeedableRng};
+
     use super::*;
 
     fn arranged(list: &mut List, orders: &[Order]) -> Vec<u16> {
@@ -182,5 +250,21 @@ mod tests {
         assert_eq!(arranged(&mut list, &orders), [6, 5, 4, 3, 2, 1, 0]);
         orders.reverse();
         assert_eq!(arranged(&mut list, &orders), [0, 1, 2, 3, 4, 5, 6]);
+    }
+
+    #[test]
+    fn any_quads_are_arranged_as_a_stable_sort_would() {
+        let (mut rng, mut list) = (rand_pcg::Pcg32::seed_from_u64(1), List::default());
+        for _ in 0..200 {
+            let [count, layers, depths, ids] =
+                [3000, 5, 2000, 70_000].map(|most| 1 + (rng.next_u32() % most >> (rng.next_u32() % 12)));
+            let mut below = |limit: u32| rng.next_u32() % limit;
+            let mut key = || (below(2), below(layers) as f32 - 2.0, below(depths) as f32 * 0.37 - 99.0, below(ids));
+            let keys: Vec<_> = (0..count).map(|_| key()).collect();
+            let order = |&(plane, z, depth, id)| Order::new([Plane::World, Plane::Hud][plane as usize], z, depth, id);
+            let mut wanted: Vec<_> = (0..count as u16).collect();
+            wanted.sort_by(|&a, &b| keys[usize::from(a)].partial_cmp(&keys[usize::from(b)]).unwrap());
+            assert_eq!(arranged(&mut list, &keys.iter().map(order).collect::<Vec<_>>()), wanted);
+        }
     }
 }

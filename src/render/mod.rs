@@ -19,6 +19,8 @@ mod stage;
 mod text;
 mod tiles;
 
+use std::sync::{Arc, Weak};
+
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
 
@@ -26,7 +28,7 @@ pub use gpu::{Gpu, instance_descriptor};
 pub use letterbox::Letterbox;
 
 use crate::collision::Aabb;
-use crate::level::Filter;
+use crate::level::{Filter, Game};
 use crate::playthrough::View;
 use crate::sim::Camera;
 use crate::source::Problem;
@@ -71,13 +73,27 @@ impl<'a> Scene<'a> {
     }
 }
 
+/// What a frame asked of the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Sprites, tiles, glyphs, particles and lines.
+    pub quads: usize,
+    /// One, or two for a target that expects linear light.
+    pub draw_calls: u32,
+    /// Pictures, shapes and glyphs that were new to the atlas.
+    pub uploads: usize,
+    /// The atlas's width and height.
+    pub atlas: UVec2,
+}
+
 /// Draws scenes. It holds nothing but caches, so a new one can take over at any time, as after a lost device.
 pub struct Renderer {
     canvas: Canvas,
     entities: Entities,
     layouts: Layouts,
     tiles: Tiles,
-    /// The [`View::epoch`] that the caches are good for.
+    /// The game and the [`View::epoch`] that the caches are good for.
+    game: Weak<Game>,
     epoch: Option<u64>,
     composition: Composition,
     pass: Pass,
@@ -91,6 +107,7 @@ impl Renderer {
             entities: Entities::default(),
             layouts: Layouts::default(),
             tiles: Tiles::default(),
+            game: Weak::new(),
             epoch: None,
             composition: Composition { size: UVec2::ONE, ..Composition::default() },
             pass: Pass::new(gpu),
@@ -102,6 +119,11 @@ impl Renderer {
         self.pass.gpu()
     }
 
+    /// What the last frame drawn asked of the GPU.
+    pub fn tally(&self) -> Tally {
+        self.pass.tally
+    }
+
     /// Works out the next frame, for a target of `size` pixels.
     pub fn compose(&mut self, scene: &Scene, size: UVec2) {
         let size = size.max(UVec2::ONE);
@@ -110,8 +132,12 @@ impl Renderer {
         if let Some(view) = scene.view
             && self.epoch.replace(view.epoch) != Some(view.epoch)
         {
-            self.canvas.atlas.note_reload();
-            self.entities.reset(view.game);
+            self.entities.change_world(view.game);
+            if self.game.as_ptr() != Arc::as_ptr(view.game) {
+                self.game = Arc::downgrade(view.game);
+                self.canvas.atlas.note_reload();
+                self.entities.change_game(view.game);
+            }
         }
         self.paint(scene, size);
         while self.canvas.atlas.make_room() {

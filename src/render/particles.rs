@@ -12,9 +12,6 @@ use crate::collision::{Aabb, Shape};
 use crate::level::{Blend, ParticleStyle};
 use crate::playthrough::Cloud;
 
-/// No cel's shape has this key.
-const DISC_KEY: u64 = 0;
-
 pub(super) fn draw(canvas: &mut Canvas, stage: &Stage) {
     let spaces = [stage.world(Vec2::ONE), stage.hud()];
     for cloud in stage.view.particles.clouds() {
@@ -53,7 +50,7 @@ fn stamp_if_seen(canvas: &mut Canvas, cloud: &Cloud, flight: &Affine2, lens: &Af
 
     let typical_width = cloud.burst.size[0].midpoint(cloud.burst.size[1]) * 1.0.lerp(*end_scale, age / cloud.life());
     let stretched = lens.matrix2 * (typical_width / art_size.x);
-    let Some(frame) = picture else { return canvas.shape_stamp(DISC_KEY, &DISC, &stretched) };
+    let Some(frame) = picture else { return canvas.shape_stamp(&DISC, Vec2::splat(stretched.x_axis.x), true) };
     let Stamp { rect, texels } = canvas.picture_stamp(frame, &stretched)?;
     let [min, max] = [rect.min, rect.max].map(|corner| (corner - art_size / 2.0) / art_size.x);
     Some(Stamp { rect: Aabb { min, max }, texels })

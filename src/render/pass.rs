@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
+use super::Tally;
 use super::atlas::Atlas;
 use super::gpu::{Gpu, extent};
 use super::list::{Quad, Tint};
@@ -24,6 +25,7 @@ pub(super) struct Composition {
 
 /// The GPU's side of drawing. Pipelines are made when first needed.
 pub(super) struct Pass {
+    pub tally: Tally,
     gpu: Gpu,
     shader: wgpu::ShaderModule,
     /// By target format, and by whether they tint.
@@ -45,6 +47,7 @@ impl Pass {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor { label, mag_filter, min_filter, ..Default::default() })
         });
         Self {
+            tally: Tally::default(),
             shader: gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/quads.wgsl")),
             pipelines: FxHashMap::default(),
             decoders: FxHashMap::default(),
@@ -63,6 +66,7 @@ impl Pass {
 
     /// Draws `frame` over the whole of `target`, whose format is `format`.
     pub fn draw(&mut self, frame: &Composition, atlas: &mut Atlas, target: &wgpu::TextureView, format: TextureFormat) {
+        self.tally = Tally { quads: frame.quads.len(), atlas: atlas.size(), ..Tally::default() };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if format.is_srgb() || format == TextureFormat::Rgba16Float {
             let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
@@ -108,6 +112,7 @@ impl Pass {
         let mut pass = begin(&self.gpu, encoder, target, wgpu::Color { r, g, b, a: 1.0 }, pipeline, resources);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         pass.draw(0..4, 0..count);
+        self.tally.draw_calls += 1;
     }
 
     fn decode(
@@ -123,6 +128,7 @@ impl Pass {
         });
         let resources = [wgpu::BindingResource::TextureView(frame)];
         begin(&self.gpu, encoder, target, wgpu::Color::BLACK, pipeline, resources).draw(0..3, 0..1);
+        self.tally.draw_calls += 1;
     }
 
     fn upload_atlas(&mut self, atlas: &mut Atlas) -> wgpu::TextureView {
@@ -133,6 +139,7 @@ impl Pass {
             let place = wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() };
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pixels.width() * 4), ..Default::default() };
             self.gpu.queue.write_texture(place, &pixels, layout, extent(pixels.dimensions().into()));
+            self.tally.uploads += 1;
         }
         view
     }

@@ -25,6 +25,16 @@ pub(super) struct Style<'a> {
     pub align: Align,
 }
 
+impl Style<'_> {
+    /// No layout of `text` is larger than this.
+    pub fn largest_block(&self, text: &str) -> Vec2 {
+        /// No byte of text is wider than this many times the font's size, and no line taller.
+        const LARGEST_EM: f32 = 4.0;
+        let lines = if self.wrap.is_some() { text.len() + 1 } else { text.split('\n').count() };
+        Vec2::new(text.len() as f32, lines as f32) * self.size * LARGEST_EM
+    }
+}
+
 /// The layouts of this frame and the last, since most text stays as it is.
 #[derive(Default)]
 pub(super) struct Layouts {
@@ -64,13 +74,18 @@ impl Canvas {
         let texel_for_pixel = is_plain && shown_px <= LARGEST_GLYPH_PX;
         let near = self.area.grown(2.0 * shown_px);
         let ink = Ink { lens: Affine2::IDENTITY, ..*ink };
+        // Each line starts on a whole pixel, so that it looks the same wherever it is, and pixel fonts stay sharp.
+        let (mut baseline, mut nudge) = (f32::NAN, 0.0);
         for &(id, origin) in &layout.glyphs {
             let origin = to_target.transform_point2(origin);
+            if origin.y != baseline {
+                (baseline, nudge) = (origin.y, origin.x.round() - origin.x);
+            }
             if !near.meets(&Aabb { min: origin, max: origin }) {
                 continue;
             }
             let (shift, placement) = if texel_for_pixel {
-                let x = (origin.x * steps).round() / steps;
+                let x = ((origin.x + nudge) * steps).round() / steps;
                 (x - x.floor(), Affine2::from_translation(Vec2::new(x.floor(), origin.y.round())))
             } else {
                 (0.0, Affine2::from_mat2_translation(stretched * (style.size / glyph_px), origin))

@@ -8,5 +8,6 @@ mod layers;
 mod reload;
 mod rewind;
 mod rules;
+mod pictures;
 mod shapes;
 mod support;
