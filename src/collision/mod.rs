@@ -29,6 +29,7 @@ mod aabb;
 pub(crate) mod broad;
 mod descent;
 mod escape;
+mod grid;
 mod mask;
 mod outline;
 mod pair;

@@ -2,14 +2,15 @@
 
 use std::sync::LazyLock;
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec2};
 
 use super::EPSILON;
-use super::descent::{ENOUGH, unturned};
+use super::descent::ENOUGH;
 use super::escape::Surroundings;
+use super::grid::SharedGrid;
 use super::pair::{PiecePair, Separation};
 use super::placed::Placed;
-use super::shape::{Geometry, Part};
+use super::shape::Geometry;
 use super::transform::Transform;
 
 /// A ray is this point's sweep.
@@ -41,8 +42,10 @@ impl Placed<'_> {
     /// Whether the shapes share any area or, with `touching_counts`, any point.
     #[inline]
     pub fn overlaps(&self, other: &Placed, touching_counts: bool) -> bool {
-        self.overlaps_as_bits(other, touching_counts)
-            .unwrap_or_else(|| self.any_gap(other, 0.0, |gap| gap < 0.0 || (touching_counts && gap == 0.0)))
+        match SharedGrid::of(self, other) {
+            Some(grid) => grid.overlaps(touching_counts),
+            None => self.any_gap(other, 0.0, |gap| gap < 0.0 || (touching_counts && gap == 0.0)),
+        }
     }
 
     /// Whether the shapes overlap or are at most `distance` apart.
@@ -79,6 +82,9 @@ impl Placed<'_> {
     /// Shapes that overlap from the start meet at time 0.
     pub fn sweep(&self, motion: Vec2, other: &Placed, other_motion: Vec2, touching_counts: bool) -> Option<Hit> {
         let relative = motion.as_dvec2() - other_motion.as_dvec2();
+        if SharedGrid::of(self, other).is_some_and(|grid| grid.surely_misses(relative)) {
+            return None;
+        }
         let margin = if touching_counts { 0.0 } else { -EPSILON };
         let mut first: Option<(f64, DVec2, DVec2)> = None;
         self.pairs(other, relative, 0.0, |pair| {
@@ -149,31 +155,5 @@ impl Placed<'_> {
             least.min(separation.gap) - 2.0 * EPSILON
         });
         closest
-    }
-
-    /// Masks turned and scaled alike share a grid, and can be compared 64 pixels at a time.
-    #[inline]
-    fn overlaps_as_bits(&self, other: &Placed, touching_counts: bool) -> Option<bool> {
-        let ([Part::Pixels(ours, our_corner)], [Part::Pixels(theirs, their_corner)]) =
-            (&self.geometry.parts[..], &other.geometry.parts[..])
-        else {
-            return None;
-        };
-        if self.axis != other.axis || self.scale != other.scale || self.is_empty() {
-            return None;
-        }
-        let offset = unturned(other.position - self.position, self.axis) / self.scale + (their_corner - our_corner);
-        if !(offset.cmple(ours.size().as_dvec2()) & offset.cmpge(-theirs.size().as_dvec2())).all() {
-            return Some(false);
-        }
-        // Two unit squares overlap when they are less than 1 apart on both axes, so try the whole offsets that near.
-        let whole = offset.as_ivec2();
-        let beyond = IVec2::from;
-        let (low, high) = if touching_counts {
-            (whole - beyond(offset.cmple(whole.as_dvec2())), whole + beyond(offset.cmpge(whole.as_dvec2())))
-        } else {
-            (whole - beyond(offset.cmplt(whole.as_dvec2())), whole + beyond(offset.cmpgt(whole.as_dvec2())))
-        };
-        Some((low.y..=high.y).any(|y| (low.x..=high.x).any(|x| ours.coincides(theirs, IVec2::new(x, y)))))
     }
 }

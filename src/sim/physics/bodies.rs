@@ -16,6 +16,8 @@ pub(super) const NO_LEASH: Aabb = Aabb { min: Vec2::INFINITY, max: Vec2::NEG_INF
 pub(super) enum Stale {
     Nothing,
     Paths,
+    /// The paths, and the angles of the rows that spin.
+    Turns,
     #[default]
     Everything,
 }
@@ -110,6 +112,17 @@ impl Bodies {
         match std::mem::replace(&mut self.tracks[sprite.index()].stale, Stale::Nothing) {
             Stale::Nothing => {}
             Stale::Paths => self.follow(sprite, table, escaped),
+            Stale::Turns => {
+                for row in (0..table.rows()).filter(|&row| table.spin[row] != 0.0) {
+                    let track = &self.tracks[sprite.index()];
+                    let centred = track.offsets.get(row).is_none_or(|&offset| offset == Vec2::ZERO);
+                    // A centred disc holds at any angle, but at 0 a box has a better body.
+                    if !(centred && self.all[track.slot(row)].is_disc()) || table.angle[row] == 0.0 {
+                        self.reshape(game, sprite, table, row);
+                    }
+                }
+                self.follow(sprite, table, escaped);
+            }
             Stale::Everything => {
                 for row in 0..table.rows() {
                     if let (slot, true) = self.reshape(game, sprite, table, row) {

@@ -68,6 +68,11 @@ impl Body {
         self.form.w == ROUGH
     }
 
+    #[inline]
+    pub fn is_disc(&self) -> bool {
+        self.form.xy() == Vec2::ZERO
+    }
+
     /// Half the size of its bounds, twice over to match `path`.
     #[inline]
     fn reach(&self) -> Vec4 {

@@ -101,6 +101,7 @@ impl Layer {
             self.recent.push(slot);
         }
         table.edited.clear();
+        self.rough |= store.bodies.tracks[sprite.index()].rough;
         self.revision += 1;
     }
 

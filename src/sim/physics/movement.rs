@@ -71,7 +71,8 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
         }
         if spins {
             table.angle.iter_mut().zip(&table.spin).for_each(|(angle, spin)| *angle += spin * dt);
-            space.outdate(id, Stale::Everything);
+            // Only bodies that are refreshed before any rule runs can tell from `spin` which rows have turned.
+            space.outdate(id, if sprite.layer.is_some() && !sprite.hud { Stale::Turns } else { Stale::Everything });
         }
         if moves && !glide(table, dt) {
             outcome = outcome.and(Err(Breach::Strayed(id)));

@@ -42,7 +42,7 @@ pub fn ray(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: T
         let theirs = placed(game, world, other).filter(|_| other != me);
         let hit = theirs.and_then(|theirs| theirs.ray(origin, direction * RAY_LENGTH));
         nearest = hit.map_or(nearest, |hit| nearest.min(hit.time * RAY_LENGTH));
-        nearest
+        worth_searching(nearest)
     });
     (nearest < RAY_LENGTH).then_some(nearest)
 }
@@ -58,7 +58,12 @@ pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, ta
         if other != me && rank < least {
             (least, found) = (rank, Some(position));
         }
-        (least.0 as f32).next_up()
+        worth_searching(least.0 as f32).next_up()
     });
     found
+}
+
+/// How far a search must go on after a find at `distance`. Nothing is nearer than 0, though a whole pile may tie.
+fn worth_searching(distance: f32) -> f32 {
+    if distance == 0.0 { f32::NEG_INFINITY } else { distance }
 }

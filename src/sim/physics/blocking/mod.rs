@@ -11,13 +11,15 @@ mod planes;
 mod solid;
 mod trip;
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
 
 pub(super) use plan::Plan;
 
-use super::{Blocked, Breach, Space, movement};
+use super::{Blocked, Breach, MAX_CONTACTS, Space, movement};
 use crate::collision::{Aabb, Hit};
 use crate::level::Game;
 use crate::sim::{Entity, World, flag};
@@ -36,13 +38,13 @@ const MAX_DRIFT: f32 = 16.0;
 /// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
 pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
     let plan = std::mem::take(&mut space.blocking);
-    let mut outcome = Ok(());
+    let (mut outcome, found) = (Ok(()), Cell::new(0));
     for mover in &plan.movers {
         let dt = world.dt(game.sprites[mover.sprite].hud) as f32;
         let table = &mut world.tables[mover.sprite];
         std::mem::take(&mut table.bends).into_keys().for_each(|row| table.edit(row as usize));
         if dt != 0.0 && table.live > 0 {
-            outcome = outcome.and(Traffic::new(game, world, space, mover, dt).move_all());
+            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all());
         }
     }
     space.blocking = plan;
@@ -61,15 +63,40 @@ struct Traffic<'g, 'w> {
     /// Who is pushing just now, from the first on. None of them is solid to what they push.
     chain: Vec<Entity>,
     pushes_left: usize,
+    /// How many solids all movers have found near them in this tick. In a pile each finds every other.
+    found: &'w Cell<usize>,
     /// Lists of solids that no trip is using.
     spare: Vec<Vec<Solid<'g>>>,
     outcome: Result<(), Breach>,
 }
 
 impl<'g, 'w> Traffic<'g, 'w> {
-    fn new(game: &'g Game, world: &'w mut World, space: &'w mut Space, mover: &'w Mover, dt: f32) -> Self {
+    fn new(
+        game: &'g Game,
+        world: &'w mut World,
+        space: &'w mut Space,
+        mover: &'w Mover,
+        dt: f32,
+        found: &'w Cell<usize>,
+    ) -> Self {
         let (chain, spare) = (Vec::new(), Vec::new());
-        Self { game, world, space, mover, dt, drift: f32::INFINITY, chain, pushes_left: 0, spare, outcome: Ok(()) }
+        Self {
+            game,
+            world,
+            space,
+            mover,
+            dt,
+            drift: f32::INFINITY,
+            chain,
+            pushes_left: 0,
+            found,
+            spare,
+            outcome: Ok(()),
+        }
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.found.get() > MAX_CONTACTS
     }
 
     fn move_all(mut self) -> Result<(), Breach> {
@@ -80,6 +107,10 @@ impl<'g, 'w> Traffic<'g, 'w> {
             rows.sort_by(|&a, &b| table.position[b].y.total_cmp(&table.position[a].y));
         }
         for row in rows {
+            if self.is_crowded() {
+                self.space.blocked.clear();
+                return Err(Breach::Crowded(sprite));
+            }
             self.move_one(Entity { sprite, row: row as u32 });
         }
         self.outcome
@@ -170,7 +201,8 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     /// Slides an entity by up to `motion`, as far as its own solids allow. Returns whether it moved.
     fn push(&mut self, pusher: Entity, entity: Entity, motion: DVec2) -> bool {
-        if self.game.sprites[entity.sprite].tiles.is_some() || self.chain.len() == MAX_CHAIN || self.pushes_left == 0 {
+        let spent = self.chain.len() == MAX_CHAIN || self.pushes_left == 0 || self.is_crowded();
+        if spent || self.game.sprites[entity.sprite].tiles.is_some() {
             return false;
         }
         self.pushes_left -= 1;
@@ -218,12 +250,11 @@ impl<'g, 'w> Traffic<'g, 'w> {
     /// Appends the solids that reach into `area` and are not yet listed, oldest first.
     fn find_solids(&self, me: Entity, area: Aabb, solids: &mut Vec<Solid<'g>>) {
         let (known, tags) = (solids.len(), &self.game.sprites[me.sprite].blocked_by);
+        let mut listed: SmallVec<[Entity; 16]> = solids.iter().map(|solid| solid.entity).collect();
+        listed.sort_unstable();
         for &(tag, _) in tags {
             _ = self.space.meeting(self.game, self.world, tag, area.grown(self.drift), |entity| {
-                if entity != me
-                    && !self.chain.contains(&entity)
-                    && solids[..known].iter().all(|old| old.entity != entity)
-                {
+                if entity != me && !self.chain.contains(&entity) && listed.binary_search(&entity).is_err() {
                     solids.extend(self.solid(me, entity).filter(|solid| solid.bounds.meets(&area)));
                 }
                 ControlFlow::Continue(())
@@ -233,6 +264,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
         if tags.len() > 1 {
             solids.dedup_by_key(|solid| solid.id);
         }
+        self.found.set(self.found.get() + solids.len() - known);
     }
 
     fn report(&mut self, pair: [Entity; 2], time: f64, point: DVec2, normal: DVec2) {
