@@ -202,6 +202,7 @@ impl BehaviorKind {
     /// How many slots it needs. Those that steer keep the velocity that they last gave in the first two.
     pub fn slots(&self) -> u32 {
         match self {
+            Self::Gravity(_) => 1,
             Self::TopDown { .. } => 2,
             Self::Platformer(_) | Self::Path { .. } => 5,
             _ => 0,

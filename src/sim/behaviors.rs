@@ -61,8 +61,12 @@ impl<'a> Run<'a> {
                 BehaviorKind::Path { route, speed } => {
                     self.steer(sprite, behavior, BVec2::TRUE, |run, me| run.follow(me, route, speed, slot + OWN));
                 }
-                BehaviorKind::Gravity(pull) => self.accelerate(sprite, behavior, |run, velocity| {
-                    velocity.with_y(narrow(f64::from(velocity.y) + run.value(pull) * run.dt()))
+                // Its slot holds the px/s that it added in this tick, which a bounce has to allow for.
+                BehaviorKind::Gravity(pull) => self.each(sprite, behavior, |run, me, active| {
+                    let (gain, velocity) = (if active { run.value(pull) * run.dt() } else { 0.0 }, run.velocity(me));
+                    let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
+                    table.set_velocity(row, velocity.with_y(narrow(f64::from(velocity.y) + gain)));
+                    *table.slot(row, slot) = narrow(gain).into();
                 }),
                 BehaviorKind::Drag(rate) => {
                     // The exponential is dear, and the rate is nearly always the same as the last entity's.

@@ -155,7 +155,12 @@ fn no_mover_ever_leaves_a_room_or_sinks_into_a_wall() {
     {
         let (mut sprites, mut place) = (String::new(), String::new());
         for (n, collider) in colliders.iter().enumerate() {
-            write!(sprites, r#""m{n}": (like: "mover", collider: {collider}, vars: {{ "convex": {} }}), "#, u8::from(n < 3)).unwrap();
+            write!(
+                sprites,
+                r#""m{n}": (like: "mover", collider: {collider}, vars: {{ "convex": {} }}), "#,
+                u8::from(n < 3)
+            )
+            .unwrap();
             write!(sprites, r#""w{n}": (tags: ["wall"], collider: {collider}), "#).unwrap();
             let turned = r#"angle: "random(0, 360)", flip_x: "i % 2", at: ("random(-170, 170)", "random(-170, 170)")"#;
             write!(place, r#"(sprite: "w{n}", count: 3, scale: ("random(1, 3)", 2), {turned}), "#).unwrap();
@@ -204,9 +209,13 @@ fn bad_colliders_are_located_load_errors() {
         ("Pixels()", "no image"),
         ("Hull()", "no image"),
     ] {
-        let loaded = load_text(&format!("Level(\n sprites: {{\n \"a\": (collider: {collider}) }}, place: [(sprite: \"a\")])"));
+        let loaded =
+            load_text(&format!("Level(\n sprites: {{\n \"a\": (collider: {collider}) }}, place: [(sprite: \"a\")])"));
         let said = loaded.diagnostics.iter().map(ToString::to_string).collect::<String>();
-        assert!(loaded.project.is_none() && said.contains(cause) && said.contains("level.ron:3:"), "{collider}: {said}");
+        assert!(
+            loaded.project.is_none() && said.contains(cause) && said.contains("level.ron:3:"),
+            "{collider}: {said}"
+        );
     }
 }
 

@@ -9,5 +9,6 @@ mod reload;
 mod rewind;
 mod rules;
 mod pictures;
+mod collision;
 mod shapes;
 mod support;

@@ -29,6 +29,17 @@ impl Contacts {
         watched.map(|pair| pair.items().map(|slot| self.slots.entity(slot))).chain(self.loose.iter().copied())
     }
 
+    /// The memory that a clone takes.
+    pub fn bytes(&self) -> usize {
+        let lists = self.watches.iter().flat_map(|watch| [&watch.kept, &watch.passing]);
+        let watched: usize = lists.map(|list| size_of_val(&list.pairs[..]) + size_of_val(&list.touching[..])).sum();
+        watched
+            + self.slots.bytes()
+            + size_of_val(&self.watches[..])
+            + size_of_val(&self.loose[..])
+            + size_of_val(&self.held[..])
+    }
+
     /// Renames every entity, as after a reload. Ids must stay the same, and `None` drops the pair.
     pub fn remap(&mut self, mut moved: impl FnMut(Entity) -> Option<Entity>) {
         self.loosen_all();

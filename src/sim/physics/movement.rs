@@ -59,7 +59,7 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
     for id in game.sprite_ids() {
         space.take_edits(game, world, id);
         let sprite = &game.sprites[id];
-        let dt = world.dt(sprite.hud) as f32;
+        let dt = world.dt(sprite.hud);
         let (table, mover) = (&mut world.tables[id], &mut space.movers[id.index()]);
         mover.notice_motion(table);
         let (moves, spins) = (mover.moves && dt != 0.0 && sprite.blocked_by.is_empty(), mover.spins && dt != 0.0);
@@ -70,7 +70,7 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
             table.revisions.shape += 1;
         }
         if spins {
-            table.angle.iter_mut().zip(&table.spin).for_each(|(angle, spin)| *angle += spin * dt);
+            table.angle.iter_mut().zip(&table.spin).for_each(|(angle, &spin)| *angle += step(spin, dt));
             // Only bodies that are refreshed before any rule runs can tell from `spin` which rows have turned.
             space.outdate(id, if sprite.layer.is_some() && !sprite.hud { Stale::Turns } else { Stale::Everything });
         }
@@ -87,16 +87,22 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
     outcome
 }
 
+/// What a rate a second comes to in one tick. An `f32` has no 1/60, and would make 600 px/s a little over 10 px.
+#[inline(always)]
+pub(super) fn step(rate: f32, dt: f64) -> f32 {
+    (f64::from(rate) * dt) as f32
+}
+
 /// Moves every row by its velocity. Returns whether all stayed in range.
-fn glide(table: &mut Table, dt: f32) -> bool {
+fn glide(table: &mut Table, dt: f64) -> bool {
     std::mem::swap(&mut table.position, &mut table.last_position);
     let [starts, speeds]: [&[f32]; 2] =
         [&table.last_position, &table.velocity].map(|column| bytemuck::cast_slice(column));
     let ends: &mut [f32] = bytemuck::cast_slice_mut(&mut table.position);
     let in_range = dispatch!(Level::new(), _ => {
         let mut in_range = true;
-        for (end, (start, speed)) in ends.iter_mut().zip(starts.iter().zip(speeds)) {
-            *end = start + speed * dt;
+        for (end, (start, &speed)) in ends.iter_mut().zip(starts.iter().zip(speeds)) {
+            *end = start + step(speed, dt);
             in_range &= end.abs() <= MAX_COORDINATE;
         }
         in_range

@@ -29,6 +29,10 @@ impl Slots {
         self.pages.len() * PAGE
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.pages[..]) + size_of_val(&self.tiles[..])
+    }
+
     /// Gives a page to `first` and the rows after it, and returns its first slot.
     pub fn add_page(&mut self, first: Entity) -> u32 {
         self.pages.push(first);

@@ -40,7 +40,7 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
     let plan = std::mem::take(&mut space.blocking);
     let (mut outcome, found) = (Ok(()), Cell::new(0));
     for mover in &plan.movers {
-        let dt = world.dt(game.sprites[mover.sprite].hud) as f32;
+        let dt = world.dt(game.sprites[mover.sprite].hud);
         let table = &mut world.tables[mover.sprite];
         std::mem::take(&mut table.bends).into_keys().for_each(|row| table.edit(row as usize));
         if dt != 0.0 && table.live > 0 {
@@ -57,7 +57,7 @@ struct Traffic<'g, 'w> {
     world: &'w mut World,
     space: &'w mut Space,
     mover: &'w Mover,
-    dt: f32,
+    dt: f64,
     /// No solid is farther than this from where the index has it.
     drift: f32,
     /// Who is pushing just now, from the first on. None of them is solid to what they push.
@@ -76,7 +76,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
         world: &'w mut World,
         space: &'w mut Space,
         mover: &'w Mover,
-        dt: f32,
+        dt: f64,
         found: &'w Cell<usize>,
     ) -> Self {
         let (chain, spare) = (Vec::new(), Vec::new());
@@ -132,6 +132,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
         }
         (trip.gait, trip.was_grounded) = (self.mover.gait, was_grounded);
         let table = &self.world.tables[me.sprite];
+        trip.pull = self.mover.gravity.iter().map(|&slot| table.row_slots(row)[slot]).sum::<f64>() * self.dt;
         trip.board(table.position[row].as_dvec2() - table.last_position[row].as_dvec2());
         trip.run(self);
         trip.follow_ground(self);
@@ -226,7 +227,9 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     /// An entity's velocity in px a tick, rounded as it is for one that nothing blocks.
     fn pace(&self, entity: Entity) -> DVec2 {
-        (self.world.tables[entity.sprite].velocity[entity.row as usize] * self.dt).as_dvec2()
+        self.world.tables[entity.sprite].velocity[entity.row as usize]
+            .map(|speed| movement::step(speed, self.dt))
+            .as_dvec2()
     }
 
     /// Changes an entity's velocity by so many px a tick.
@@ -239,7 +242,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
         let velocity = &mut table.velocity[entity.row as usize];
         // Scaling the old velocity, where there is one, makes a full stop exactly zero and a full rebound exactly minus it.
         let scaled = velocity.as_dvec2() * ((pace + change) / pace);
-        *velocity = DVec2::select(pace.cmpeq(DVec2::ZERO), change / f64::from(self.dt), scaled).as_vec2() + 0.0;
+        *velocity = DVec2::select(pace.cmpeq(DVec2::ZERO), change / self.dt, scaled).as_vec2() + 0.0;
         table.revisions.motion += 1;
     }
 

@@ -11,6 +11,8 @@ pub(in crate::sim::physics) struct Plan {
 pub(super) struct Mover {
     pub sprite: SpriteId,
     pub gait: Gait,
+    /// The slots in which its `Gravity` notes the px/s that it added in this tick.
+    pub gravity: Vec<usize>,
     /// The tags of its solids, and those of whatever it may push.
     pub tags: Vec<TagId>,
     /// Whether its own entities carry any of those tags.
@@ -52,9 +54,10 @@ impl Plan {
 
 impl Mover {
     fn new(game: &Game, sprite: SpriteId) -> Self {
-        let mut gait = Gait::default();
+        let (mut gait, mut gravity) = (Gait::default(), Vec::new());
         for behavior in &game.sprites[sprite].behaviors {
-            gait.falls |= matches!(behavior.kind, BehaviorKind::Gravity(_));
+            gravity.extend(matches!(behavior.kind, BehaviorKind::Gravity(_)).then_some(behavior.slot as usize));
+            gait.falls = !gravity.is_empty();
             gait.walks |= matches!(behavior.kind, BehaviorKind::Platformer(_));
             gait.overhead |= matches!(behavior.kind, BehaviorKind::TopDown { .. });
         }
@@ -72,7 +75,7 @@ impl Mover {
         tags.sort_unstable();
         tags.dedup();
         let meets_itself = tags.iter().any(|&tag| game.tags[tag].candidates().any(|solid| solid == sprite));
-        Self { sprite, gait, tags, meets_itself }
+        Self { sprite, gait, gravity, tags, meets_itself }
     }
 }
 

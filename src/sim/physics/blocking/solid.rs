@@ -24,6 +24,8 @@ pub(super) struct Solid<'g> {
     pub bounds: Aabb,
     /// It has squeezed the mover, and passes into it for the rest of the tick.
     pub ignored: bool,
+    /// The mover has been given a second go at pushing it.
+    pub retried: bool,
 }
 
 /// Where a solid gets in a mover's way.
@@ -60,6 +62,7 @@ impl<'g> Solid<'g> {
             step: if mutual.is_some() { DVec2::ZERO } else { travel },
             bounds: end.bounds().swept(-travel.as_vec2()),
             ignored: false,
+            retried: false,
         })
     }
 

@@ -36,8 +36,14 @@ pub(super) struct Trip<'g> {
     pub time: f64,
     /// Its own velocity, in px a tick.
     pub pace: DVec2,
-    /// What the ground adds to that.
+    /// What `pace` was before the `pressed` surfaces took anything from it.
+    wish: DVec2,
+    /// What gravity has added to its downward pace in this tick.
+    pub pull: f64,
+    /// What the ground adds to its pace.
     pub carry: DVec2,
+    /// Whether a moving ground has set `carry`.
+    pub boarded: bool,
     /// It is being pushed, among solids that stand still, and only slides.
     pub pushed: bool,
     /// It stood on the ground in the last tick.
@@ -70,7 +76,10 @@ impl<'g> Trip<'g> {
             offset: DVec2::ZERO,
             time: 0.0,
             pace: DVec2::ZERO,
+            wish: DVec2::ZERO,
+            pull: 0.0,
             carry: DVec2::ZERO,
+            boarded: false,
             pushed: false,
             was_grounded: false,
             grounded: false,
@@ -127,6 +136,9 @@ impl<'g> Trip<'g> {
             if (step.abs() + self.solids[index].step.abs()).max_element() * stop.delay > self.slop {
                 self.pressed.clear();
             }
+            if self.pressed.is_empty() {
+                self.wish = self.pace;
+            }
             self.offset += step * stop.delay + stop.normal * stop.sunk;
             self.time = (self.time + stop.delay).min(1.0);
             if stop.delay > NOISE {
@@ -151,18 +163,15 @@ impl<'g> Trip<'g> {
     fn respond(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
         let Solid { response, mutual, .. } = self.solids[index];
         let lands = is_ground(normal) && (self.gait.falls || self.gait.walks);
-        // What meets the ground tick after tick has less bounce left than one tick of gravity takes away.
-        let settles = lands && self.was_grounded;
         match response {
-            Response::Bounce(share) if !self.pushed && !(settles && share < 1.0) => {
-                self.bounce(traffic, index, normal, share.into());
-            }
+            Response::Bounce(share) if !self.pushed => self.bounce(traffic, index, normal, share.into()),
             Response::Push if !lands => self.push(traffic, index, normal, step),
             _ if mutual.is_some() => self.push(traffic, index, normal, self.forced(step)),
             _ => {}
         }
-        if is_ground(normal) && self.pace.y >= 0.0 && self.rides(&self.solids[index]) && self.carry == DVec2::ZERO {
+        if is_ground(normal) && self.pace.y >= 0.0 && self.rides(&self.solids[index]) && !self.boarded {
             self.carry = self.solids[index].step;
+            self.boarded = self.carry != DVec2::ZERO;
         }
         if self.pressed.len() == self.pressed.inline_size() {
             self.pressed.remove(0);
@@ -187,9 +196,24 @@ impl<'g> Trip<'g> {
                 speed + closing * (1.0 + share) / 2.0
             }
             // A bat that catches up gives its own speed and no more, so a rally cannot run away.
-            _ => (-speed * share).max(speed).max(solid.step.dot(normal)),
+            _ => self.rebound(-speed, share, -normal.y * self.pull).max(speed).max(solid.step.dot(normal)),
         };
         self.pace += normal * (rebound - speed);
+        self.wish = self.pace;
+    }
+
+    /// The speed that keeps `share` squared of the energy of a fall into a surface, where gravity adds `pull` a tick.
+    ///
+    /// A pace is the true speed at the middle of its tick. Plainly reversing it earlier or later than that makes or
+    /// loses energy, so that a dead ball would hop for ever and a lively one not keep its height.
+    fn rebound(&self, impact: f64, share: f64, pull: f64) -> f64 {
+        if pull == 0.0 || impact <= 0.0 {
+            return impact * share;
+        }
+        let gained = pull * (self.time - 0.5);
+        let at_rest = pull * pull / 4.0 - gained * gained;
+        let energy = share * share * ((impact + gained) * (impact + gained) + at_rest) - at_rest;
+        if energy > 0.0 { (gained + energy.sqrt()).max(0.0) } else { 0.0 }
     }
 
     /// Has a solid make way for the part of `step` that goes into it.
@@ -202,7 +226,7 @@ impl<'g> Trip<'g> {
         // The push may have passed along a chain. Whatever moved is taken to do so over the rest of the tick.
         for solid in &mut self.solids {
             if let Some(now) = traffic.solid(self.me, solid.entity).filter(|now| now.travel != solid.travel) {
-                *solid = Solid { step: solid.step + (now.travel - solid.travel) / left, ..now };
+                *solid = Solid { step: solid.step + (now.travel - solid.travel) / left, retried: solid.retried, ..now };
             }
         }
     }
@@ -210,6 +234,8 @@ impl<'g> Trip<'g> {
     /// Takes away the velocity that goes into the pressed surfaces, and returns the step that they allow.
     fn fit(&mut self) -> DVec2 {
         let walks = self.gait.walks;
+        // Starting over each time keeps the order in which a corner's sides were met from mattering.
+        self.pace = self.wish;
         let mut brakes = SmallVec::<[Plane; 4]>::new();
         for &(index, normal) in &self.pressed {
             let solid = &self.solids[index];
@@ -228,8 +254,18 @@ impl<'g> Trip<'g> {
             if let Some(step) = planes::fit(self.pace + self.carry, &surfaces, walks) {
                 return step;
             }
-            self.give_up_on_crusher(&surfaces);
+            if !self.push_harder() {
+                self.give_up_on_crusher(&surfaces);
+            }
         }
+    }
+
+    /// With no room left, lets go of a solid that may give way, so that the mover meets it again at its new speed.
+    fn push_harder(&mut self) -> bool {
+        let may_yield = |solid: &Solid| !solid.retried && (solid.response == Response::Push || solid.mutual.is_some());
+        let last = self.pressed.len() - 1;
+        let place = self.pressed[..last].iter().position(|&(index, _)| may_yield(&self.solids[index]));
+        place.inspect(|&place| self.solids[self.pressed.remove(place).0].retried = true).is_some()
     }
 
     /// With no room left, lets a `OneWay`, or else whatever presses hardest, pass into the mover, which so stays out of the walls.
