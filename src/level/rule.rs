@@ -199,6 +199,10 @@ pub enum BehaviorKind {
 }
 
 impl BehaviorKind {
+    pub fn steers(&self) -> bool {
+        matches!(self, Self::TopDown { .. } | Self::Platformer(_) | Self::Path { .. })
+    }
+
     /// How many slots it needs. Those that steer keep the velocity that they last gave in the first two.
     pub fn slots(&self) -> u32 {
         match self {

@@ -116,7 +116,10 @@ impl World {
         // A map's nodes are about two thirds full.
         let maps =
             self.tweens.len() * size_of::<((Handle, Target), Tween)>() + (self.named.len() + self.counts.len()) * 12;
-        self.tables.iter().map(table).sum::<usize>() + size_of_val(&self.waits[..]) + maps * 3 / 2
+        self.tables.iter().map(table).sum::<usize>()
+            + size_of_val(&self.waits[..])
+            + maps * 3 / 2
+            + self.contacts.bytes()
     }
 
     /// The reading, in ticks, of one of the two clocks.

@@ -1,32 +1,14 @@
 //! Collision as a level sees it. Most cases are the `tests` of the levels in `tests/levels/collision`.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use duszek::assets::Library;
 use duszek::source::Files;
-use duszek::{Loaded, Playthrough, Project};
+use duszek::{Playthrough, Project};
 use serde_json::Value;
 
 use crate::shapes::Dice;
-
-fn load(path: &Path) -> Loaded {
-    Project::load(&Files::disk(), &Library::default(), path)
-}
-
-fn load_text(level: &str) -> Loaded {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("level.ron"), level).unwrap();
-    load(&folder.path().join("level.ron"))
-}
-
-fn project(loaded: Loaded) -> Project {
-    loaded.project.unwrap_or_else(|| panic!("{:#?}", loaded.diagnostics))
-}
-
-fn play(level: &str) -> Playthrough {
-    Playthrough::new(project(load_text(level)), 1, &[])
-}
+use crate::support::{Folder, Play, load, shipped, start};
 
 fn state(play: &Playthrough) -> Value {
     let mut json = Vec::new();
@@ -35,7 +17,7 @@ fn state(play: &Playthrough) -> Value {
 }
 
 fn passes_its_own_tests(name: &str) {
-    let verdicts = project(load(&Path::new("tests/levels/collision").join(name))).test();
+    let verdicts = load(&shipped("tests/levels/collision").join(name)).test();
     assert!(!verdicts.is_empty());
     for verdict in verdicts {
         assert!(verdict.failures.is_empty(), "{}: {:#?}", verdict.name, verdict.failures);
@@ -119,7 +101,7 @@ fn contacts_and_overlaps_agree_with_the_lessons_formulas() {
         writeln!(place, r#"(sprite: "{sprite}", at: ({x}, {y}), scale: ({width}, {height})),"#).unwrap();
     }
     for touching_counts in [false, true] {
-        let mut play = play(&format!(
+        let mut play = start(&format!(
             r#"Level(touching_counts: {touching_counts}, place: [{place}], sprites: {{
                 "figure": (anchor: TopLeft, collider: Box(size: (1, 1)), vars: {{ "entered": 0, "asked": 0 }}, rules: [
                     (on: Enter("figure"), do: [Add("self.entered", 1)]),
@@ -142,7 +124,7 @@ fn contacts_and_overlaps_agree_with_the_lessons_formulas() {
 /// Movers of every shape and response are flung about a closed room full of turned obstacles.
 #[test]
 fn no_mover_ever_leaves_a_room_or_sinks_into_a_wall() {
-    let hill = Path::new("tests/levels/collision/hill.svg").canonicalize().unwrap();
+    let hill = shipped("tests/levels/collision/hill.svg");
     let colliders = [
         "Box(size: (14, 22))",
         "Circle(radius: 8)",
@@ -166,7 +148,7 @@ fn no_mover_ever_leaves_a_room_or_sinks_into_a_wall() {
             write!(place, r#"(sprite: "w{n}", count: 3, scale: ("random(1, 3)", 2), {turned}), "#).unwrap();
             write!(place, r#"(sprite: "m{n}", count: 4, scale: (1, "1 + i % 2"), {turned}), "#).unwrap();
         }
-        let mut play = play(&format!(
+        let mut play = start(&format!(
             r#"Level(
                 vars: {{ "escaped": 0, "sunk": 0, "hits": 0 }},
                 sprites: {{ {sprites}
@@ -192,7 +174,7 @@ fn no_mover_ever_leaves_a_room_or_sinks_into_a_wall() {
                 ],
             )"#
         ));
-        (0..150).for_each(|_| _ = play.tick(&[]));
+        play.run(150);
         let [escaped, sunk, hits] = ["escaped", "sunk", "hits"].map(|name| play.var(name).unwrap());
         assert!(escaped == 0.0 && sunk == 0.0 && hits > 100.0, "{response} {behaviors}: {escaped}, {sunk}, {hits}");
     }
@@ -209,8 +191,12 @@ fn bad_colliders_are_located_load_errors() {
         ("Pixels()", "no image"),
         ("Hull()", "no image"),
     ] {
-        let loaded =
-            load_text(&format!("Level(\n sprites: {{\n \"a\": (collider: {collider}) }}, place: [(sprite: \"a\")])"));
+        let folder = Folder::new();
+        let path = folder.write(
+            "level.ron",
+            format!("Level(\n sprites: {{\n \"a\": (collider: {collider}) }}, place: [(sprite: \"a\")])"),
+        );
+        let loaded = Project::load(&Files::disk(), &Library::default(), &path);
         let said = loaded.diagnostics.iter().map(ToString::to_string).collect::<String>();
         assert!(
             loaded.project.is_none() && said.contains(cause) && said.contains("level.ron:3:"),
@@ -221,11 +207,9 @@ fn bad_colliders_are_located_load_errors() {
 
 /// A crowd of every kind of collider and response, which spawns, dies, grows, jumps and asks about itself.
 fn crowd(count: usize) -> Playthrough {
-    let level = format!(
-        r#"Level(include: [{:?}], vars: {{ "crowd": {count} }})"#,
-        Path::new("tests/levels/collision/crowd.ron").canonicalize().unwrap()
-    );
-    play(&level)
+    let level =
+        format!(r#"Level(include: [{:?}], vars: {{ "crowd": {count} }})"#, shipped("tests/levels/collision/crowd.ron"));
+    start(&level)
 }
 
 #[test]
@@ -233,7 +217,7 @@ fn the_state_is_the_same_on_one_thread_and_on_two() {
     let hash_on = |threads| {
         let mut play = crowd(500);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| (0..6).for_each(|_| _ = play.tick(&[])));
+        pool.install(|| play.run(6));
         assert!(play.var("hits").unwrap() > 1000.0);
         play.hash()
     };
@@ -258,8 +242,7 @@ fn the_state_does_not_depend_on_what_the_indexes_have_been_through() {
 #[test]
 fn a_pile_of_every_collider_on_one_point_stays_finite() {
     let mut play = crowd(0);
-    let effects: usize = (0..30).map(|_| play.tick(&[]).len()).sum();
-    assert_eq!(effects, 0, "a number that is not finite gives a warning");
+    assert_eq!(play.run(30), [""; 0], "a number that is not finite gives a warning");
     let state = state(&play);
     let entities = state["entities"].as_array().unwrap();
     assert!(entities.iter().all(|entity| ["x", "y", "vx", "vy"].iter().all(|field| entity[field].is_number())));

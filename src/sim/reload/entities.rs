@@ -23,7 +23,7 @@ impl<'a> Change<'a> {
         for (old_id, id) in self.sprites() {
             let (old, new) = (&self.old.sprites[old_id], &self.new.sprites[id]);
             let (mut table, slots) = (take(&mut past.tables[old_id]), Slots::between(&old.slots, &new.slots));
-            for gone in old.behaviors.iter().filter(|it| it.kind.slots() > 0 && !slots.keeps(it.slot)) {
+            for gone in old.behaviors.iter().filter(|it| it.kind.steers() && !slots.keeps(it.slot)) {
                 (0..table.rows()).for_each(|row| let_go(&mut table, row, gone, BVec2::TRUE));
             }
             (table.slots, table.stride) = (slots.carry(take(&mut table.slots), table.id.len()), new.slots.len());
