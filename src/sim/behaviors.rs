@@ -152,7 +152,10 @@ impl<'a> Run<'a> {
             wants = now + buffer.max(0.0);
         }
         if now <= may && now <= wants {
-            (velocity.y, may, wants, rising) = (-narrow(self.value(&plan.jump)), 0.0, 0.0, 1.0);
+            // A jump never slows a faster climb, such as a spring's.
+            let lift = -narrow(self.value(&plan.jump));
+            (may, wants, rising) = (0.0, 0.0, f64::from(lift < velocity.y));
+            velocity.y = velocity.y.min(lift);
         } else if rising != 0.0 && (velocity.y >= 0.0 || !button.held) {
             rising = 0.0;
             velocity.y *= if velocity.y < 0.0 { self.value(&plan.short_hop).clamp(0.0, 1.0) as f32 } else { 1.0 };

@@ -2,6 +2,7 @@
 
 mod assets;
 mod behaviors;
+mod collision;
 mod commands;
 mod games;
 mod layers;

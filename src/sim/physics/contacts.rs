@@ -40,11 +40,11 @@ impl Contacts {
             + size_of_val(&self.held[..])
     }
 
-    /// Renames every entity, as after a reload. Ids must stay the same, and `None` drops the pair.
-    pub fn remap(&mut self, mut moved: impl FnMut(Entity) -> Option<Entity>) {
+    /// Renames every pair, as after a reload. Ids must stay the same, and `None` drops the pair.
+    pub fn remap(&mut self, mut moved: impl FnMut([Entity; 2]) -> Option<[Entity; 2]>) {
         self.loosen_all();
         for list in [&mut self.loose, &mut self.held] {
-            *list = list.iter().filter_map(|&[a, b]| Some([moved(a)?, moved(b)?])).collect();
+            *list = list.iter().copied().filter_map(&mut moved).collect();
         }
     }
 

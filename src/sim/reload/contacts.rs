@@ -25,7 +25,7 @@ impl Change<'_> {
         world.owed_exits.sort_unstable();
         world.unentered = std::mem::take(&mut past.unentered);
         world.contacts = std::mem::take(&mut past.contacts);
-        world.contacts.remap(|entity| self.entity(entity));
+        world.contacts.remap(|pair| still_tested(pair).and(Some([self.entity(pair[0])?, self.entity(pair[1])?])));
     }
 
     /// Notes the `Exit` rules of `me` that would never hear of `other` again.
