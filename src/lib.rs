@@ -33,6 +33,8 @@ pub mod render;
 
 mod audio;
 
+pub mod editor;
+
 mod app;
 
 pub mod cli;

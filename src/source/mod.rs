@@ -5,6 +5,7 @@ mod files;
 mod pack;
 mod problem;
 pub(crate) mod ron;
+pub(crate) mod splice;
 
 pub use diagnostic::{Diagnostic, Severity, Site, SourceFile, Sources, Span};
 pub use files::{Files, LARGEST_FILE};

@@ -11,5 +11,6 @@ mod rewind;
 mod rules;
 mod pictures;
 mod collision;
+mod editor;
 mod shapes;
 mod support;

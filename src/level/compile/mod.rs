@@ -3,7 +3,7 @@
 mod actions;
 mod actors;
 mod behaviors;
-mod colliders;
+pub mod colliders;
 mod header;
 mod includes;
 mod looks;
