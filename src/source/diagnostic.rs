@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::Problem;
 
@@ -84,12 +84,19 @@ impl Site {
         (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
     }
 
-    /// The first line of the site, and the site's part of it.
-    fn first_line(&self) -> (&str, Range<usize>) {
-        let text = &self.file.text;
-        let start = text[..self.range.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let end = text[self.range.start..].find(['\r', '\n']).map_or(text.len(), |length| self.range.start + length);
-        (&text[start..end], self.range.start - start..self.range.end.min(end) - start)
+    /// The site's first line, cut short if it is long, and the site's part of that.
+    fn first_line(&self) -> (String, Range<usize>) {
+        /// The most bytes shown before the site, and from its start on.
+        const REACH: [usize; 2] = [100, 110];
+        let (text, at) = (&self.file.text, self.range.start);
+        let (from, to) = (text.ceil_char_boundary(at.saturating_sub(REACH[0])), text.floor_char_boundary(at + REACH[1]));
+        let start = text[from..at].rfind(['\r', '\n']).map(|line_end| from + line_end + 1);
+        let end = text[at..to].find(['\r', '\n']).map(|length| at + length);
+        let cuts = [start.is_none() && from > 0, end.is_none() && to < text.len()];
+        let [before, after] = cuts.map(|is_cut| if is_cut { "..." } else { "" });
+        let (start, end) = (start.unwrap_or(from), end.unwrap_or(to));
+        let place = |byte: usize| before.len() + byte.min(end) - start;
+        (format!("{before}{}{after}", &text[start..end]), place(at)..place(self.range.end))
     }
 }
 
@@ -135,12 +142,10 @@ impl Diagnostic {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.problem.message));
         if let Some(site) = &self.site {
-            let (line, marked) = site.first_line();
-            let snippet = Snippet::source(line)
-                .path(site.file.path.to_string_lossy())
-                .line_start(site.line_column(site.range.start).0)
-                .annotation(AnnotationKind::Primary.span(marked));
-            group = group.element(snippet);
+            let ((text, marked), (line, column)) = (site.first_line(), site.line_column(site.range.start));
+            let origin = Origin::path(site.file.path.to_string_lossy()).line(line).char_column(column);
+            let snippet = Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(marked));
+            group = group.element(origin).element(snippet);
         }
         if let Some(help) = &self.problem.help {
             group = group.element(Level::HELP.message(help));

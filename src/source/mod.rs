@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod files;
+mod habits;
 mod pack;
 mod problem;
 pub(crate) mod ron;
@@ -11,6 +12,7 @@ pub use diagnostic::{Diagnostic, Severity, Site, SourceFile, Sources, Span};
 pub use files::{Files, LARGEST_FILE};
 pub(crate) use files::{decode_text, keep_apart, read_limited};
 pub use pack::{ends_in_pack, pack};
+pub(crate) use problem::excerpt;
 pub use problem::{Problem, nearest};
 
 /// How deep RON, expressions, `include` and `like` may nest. It keeps recursion far from the end of any stack.

@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+use super::habits;
+
+/// Looking among more names than this for the nearest would take longer than the load.
+const MOST_COMPARED: usize = 10_000;
+
 /// What is wrong, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
@@ -14,13 +19,13 @@ pub struct Problem {
 impl Problem {
     /// A problem with no remedy yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None }
+        Self { message: printable(message.into()), help: None }
     }
 
     /// Adds the remedy.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(printable(help.into())), ..self }
     }
 
     /// Says which file the problem lies in.
@@ -33,16 +38,16 @@ impl Problem {
     /// Puts the `place` where it lies before the cause.
     #[must_use]
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        Self { message: printable(format!("{place}: {}", self.message)), ..self }
     }
 
     /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
     pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         /// More names than this would bury the message.
         const MOST_LISTED: usize = 40;
-        let known: Vec<&str> = known.into_iter().collect();
+        let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
         if known.is_empty() {
-            return Self::new(format!("unknown {kind} `{word}`"));
+            return Self::new(format!("unknown {kind} `{}`", excerpt(word)));
         }
         let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
         let rest = if known.len() > MOST_LISTED { ", ..." } else { "" };
@@ -51,37 +56,36 @@ impl Problem {
 
     /// The same, for names that people make up: if none is near, the remedy says how to declare one.
     pub fn unknown_or<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>, remedy: &str) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
-        let habits =
-            SYNONYMS.iter().filter(|(_, others)| others.split(' ').any(|other| other.eq_ignore_ascii_case(word)));
-        let ours = habits.map(|&(ours, _)| ours).find(|ours| known.contains(ours));
-        let help =
-            ours.or_else(|| nearest(word, known)).map_or(remedy.into(), |name| format!("did you mean `{name}`?"));
-        Self::new(format!("unknown {kind} `{word}`")).help(help)
+        let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
+        let help = match (meant(word, &known), habits::advice(word, &known)) {
+            (Some(name), _) => format!("did you mean `{name}`?"),
+            (None, advice) => advice.unwrap_or(remedy).into(),
+        };
+        Self::new(format!("unknown {kind} `{}`", excerpt(word))).help(help)
     }
 }
 
-/// Words of the level format, each with what other engines call it.
-const SYNONYMS: [(&str, &str); 18] = [
-    ("at", "position pos location"),
-    ("angle", "rotation rotate"),
-    ("image", "texture picture img sprite"),
-    ("collider", "hitbox shape collision"),
-    ("color", "tint fill"),
-    ("do", "then actions action"),
-    ("on", "event trigger"),
-    ("when", "if condition"),
-    ("time", "duration seconds"),
-    ("place", "entities objects placements"),
-    ("vars", "variables"),
-    ("z", "layer depth z_index"),
-    ("alpha", "opacity"),
-    ("repeat", "loop looping"),
-    ("Box", "Rect Rectangle Aabb"),
-    ("Enter", "Collide Collision Hit OnEnter"),
-    ("Tick", "Update Frame"),
-    ("Additive", "Add"),
-];
+/// A message may quote a stranger's file, so it is kept short and free of what would steer a terminal.
+fn printable(mut text: String) -> String {
+    const LONGEST: usize = 4000;
+    if text.len() > LONGEST {
+        text.replace_range(text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2), "...");
+    }
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
+}
+
+/// As much of a text as a message can quote.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String = text.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(LONGEST).collect();
+    if shown.len() < text.len() { shown + "..." } else { shown }
+}
+
+/// The one of the `known` words that `word` stands for, by habit or by a slip.
+pub(super) fn meant<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let slip = || nearest(word, known.iter().copied()).filter(|_| habits::advice(word, known).is_none());
+    habits::synonym(word, known).or_else(slip)
+}
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -98,11 +102,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     const LONGEST: usize = 100;
     let word = word.to_lowercase();
     let length = word.chars().count();
+    let most_slips = (length / 3).max(1);
     candidates
         .into_iter()
-        .filter(|name| length <= LONGEST && name.len() <= LONGEST)
+        .take(if length <= LONGEST { MOST_COMPARED } else { 0 })
+        .filter(|name| name.len() <= 4 * LONGEST && name.chars().count().abs_diff(length) <= most_slips)
         .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
-        .filter(|&(slips, _)| slips < length && slips <= (length / 3).max(1))
+        .filter(|&(slips, _)| slips < length && slips <= most_slips)
         .min_by_key(|&(slips, _)| slips)
         .map(|(_, name)| name)
 }

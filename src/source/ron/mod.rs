@@ -4,18 +4,26 @@
 //! (for messages, reload and write-back) and all of their mistakes in one run, so they are read through this tree.
 //! Whoever reads a [`Node`] wrongly gets `None`, and the [`Document`] keeps the message.
 
+mod balance;
+mod ledger;
 mod literal;
 mod node;
 mod parse;
+mod read;
+mod token;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxHashMap;
+
+pub use ledger::Ledger;
 pub use node::Node;
 
 use super::{Diagnostic, Problem, Severity, Site, SourceFile, Span};
 
-/// Past this many messages for one file, more would not be read.
-const MOST_MESSAGES: usize = 100;
+/// What a file costs however small it is, so that the number of files has a limit too.
+const FILE_COST: usize = 16 << 10;
 
 /// What sort of value a node is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +44,8 @@ pub enum Kind {
     List,
     /// `{"a": 1}`. Its children are keys and values by turns.
     Map,
+    /// What the parser could not read, and has reported. Nothing more is said of it.
+    Broken,
 }
 
 /// A node. Its descendants follow it in the document, depth first.
@@ -54,14 +64,28 @@ pub struct Document {
     pub file: Arc<SourceFile>,
     number: u32,
     items: Vec<Item>,
+    ledger: Arc<Ledger>,
     messages: Mutex<Vec<Diagnostic>>,
+    /// What misspelt words, by their index, are taken to mean, so that one slip gives one message.
+    corrections: Mutex<FxHashMap<u32, &'static str>>,
+    has_corrections: AtomicBool,
 }
 
 impl Document {
-    /// Parses a file, whose spans will carry `number`. Slips with only one meaning are reported and read past.
+    /// Parses a file that stands alone, whose spans will carry `number`.
     pub fn parse(file: Arc<SourceFile>, number: u32) -> Self {
-        let mut document = Self { file, number, items: Vec::new(), messages: Mutex::default() };
-        document.items = parse::items(&document).unwrap_or_default();
+        Self::parse_in(&Arc::default(), file, number)
+    }
+
+    /// Parses one of the files that share a `ledger`.
+    pub fn parse_in(ledger: &Arc<Ledger>, file: Arc<SourceFile>, number: u32) -> Self {
+        let (items, slips) = parse::parse(&file.text);
+        // The nodes count for half, since they are freed once their level is compiled.
+        let cost = FILE_COST + file.text.len() + size_of_val(&items[..]) / 2;
+        let (messages, corrections, has_corrections) = Default::default();
+        let document = Self { file, number, items, ledger: ledger.clone(), messages, corrections, has_corrections };
+        slips.into_iter().for_each(|(range, problem)| document.report(Severity::Error, document.span(range), problem));
+        document.spend(document.span(0..0), cost);
         document
     }
 
@@ -70,34 +94,67 @@ impl Document {
         (!self.items.is_empty()).then_some(Node { document: self, index: 0 })
     }
 
-    /// Whether it has so many messages that looking for more is a waste.
+    /// Whether reading has been given up, after many errors or at a limit.
+    #[inline]
     pub fn is_swamped(&self) -> bool {
-        self.lock().iter().filter(|message| message.is_error()).count() >= MOST_MESSAGES
+        self.ledger.is_closed()
     }
 
     /// Hands over the messages so far, in order of position.
     pub fn take_messages(&self) -> Vec<Diagnostic> {
-        let mut messages = std::mem::take(&mut *self.lock());
-        messages.sort_by_key(|message| message.site.as_ref().map(|site| site.range.start));
+        let mut messages = std::mem::take(&mut *lock(&self.messages));
+        messages.sort_by_key(|message| message.site.as_ref().map_or(usize::MAX, |site| site.range.start));
         messages
     }
 
     /// Adds a message, unless the place has one: an inherited rule is read once for each heir.
     pub fn report(&self, severity: Severity, span: Span, problem: Problem) {
-        let mut messages = self.lock();
-        let alike = |known: &&Diagnostic| known.severity == severity;
-        let here = |known: &Diagnostic| known.site.as_ref().is_some_and(|site| site.range == span.range());
-        if messages.iter().filter(alike).count() < MOST_MESSAGES && !messages.iter().filter(alike).any(here) {
+        let mut messages = lock(&self.messages);
+        if self.is_swamped() || (severity == Severity::Warning && messages.len() >= ledger::MOST_MESSAGES) {
+            return;
+        }
+        let is_here = |known: &Diagnostic| known.site.as_ref().is_some_and(|site| site.range == span.range());
+        let is_new = !messages.iter().any(|known| is_here(known) && (known.is_error() || known.severity == severity));
+        if is_new {
             let site = Some(Site { file: self.file.clone(), range: span.range() });
             messages.push(Diagnostic { severity, problem, site });
         }
+        if severity == Severity::Error && self.ledger.count_error(is_new) {
+            let problem = Problem::new("there may be more mistakes").help("fix those shown, then check again");
+            messages.push(Diagnostic { severity: Severity::Warning, problem, site: None });
+            self.ledger.close();
+        }
+    }
+
+    #[inline]
+    fn spend(&self, span: Span, bytes: usize) -> Option<()> {
+        let give_up = |problem| {
+            self.report(Severity::Error, span, problem);
+            self.ledger.close();
+        };
+        self.ledger.spend(bytes).map_err(give_up).ok()
+    }
+
+    fn has_error_in(&self, span: Span) -> bool {
+        let is_inside = |site: &Site| span.range().contains(&site.range.start);
+        lock(&self.messages).iter().any(|message| message.is_error() && message.site.as_ref().is_some_and(is_inside))
+    }
+
+    fn correct(&self, index: u32, word: &'static str) {
+        lock(&self.corrections).insert(index, word);
+        self.has_corrections.store(true, Relaxed);
+    }
+
+    #[inline]
+    fn correction(&self, index: u32) -> Option<&'static str> {
+        self.has_corrections.load(Relaxed).then(|| lock(&self.corrections).get(&index).copied())?
     }
 
     fn span(&self, range: std::ops::Range<usize>) -> Span {
         Span { file: self.number, start: range.start as u32, end: range.end as u32 }
     }
+}
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Diagnostic>> {
-        self.messages.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
