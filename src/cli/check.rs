@@ -1,11 +1,12 @@
 //! `duszek check`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::common::{Failed, Outcome, counted, load_quietly, print, tell};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Site, SourceFile};
 
 /// Report every problem in levels, and in those that they lead to
 #[derive(clap::Args)]
@@ -19,19 +20,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let (mut found, mut seen) = (Vec::new(), Vec::new());
+    let mut seen = Vec::new();
     for level in &args.levels {
-        let known = seen.len();
-        for diagnostic in load_quietly(level).diagnostics {
-            if !seen[..known].contains(&diagnostic) {
-                found.push(to_json(&diagnostic, level));
-                seen.push(diagnostic);
-            }
+        let mut found = load_quietly(level).diagnostics;
+        // An editor needs a place for every message, so one with none, such as a missing level, is put at its start.
+        for diagnostic in found.iter_mut().filter(|_| args.json) {
+            let file = || Arc::new(SourceFile { path: level.clone(), text: String::new() });
+            diagnostic.site.get_or_insert_with(|| Site { file: file(), range: 0..0 });
         }
+        seen.append(&mut found);
     }
+    Diagnostic::dedup(&mut seen);
     let errors = seen.iter().filter(|diagnostic| diagnostic.is_error()).count();
     if args.json {
-        print(Value::Array(found))?;
+        print(seen.iter().filter_map(to_json).collect::<Value>())?;
     } else {
         seen.iter().for_each(tell);
         let counts = [(args.levels.len(), "level"), (errors, "error"), (seen.len() - errors, "warning")];
@@ -41,19 +43,17 @@ pub fn run(args: &Args) -> Outcome {
     if errors == 0 { Ok(()) } else { Err(Failed) }
 }
 
-/// A problem with no line of its own, such as a missing level, is put at the start of `level`.
-fn to_json(diagnostic: &Diagnostic, level: &std::path::Path) -> Value {
-    let site = diagnostic.site.as_ref();
-    let [start, end] =
-        site.map_or([(1, 1); 2], |site| [site.range.start, site.range.end].map(|byte| site.line_column(byte)));
-    json!({
+fn to_json(diagnostic: &Diagnostic) -> Option<Value> {
+    let site = diagnostic.site.as_ref()?;
+    let [start, end] = [site.range.start, site.range.end].map(|byte| site.line_column(byte));
+    Some(json!({
         "severity": if diagnostic.is_error() { "error" } else { "warning" },
         "message": diagnostic.problem.message,
         "help": diagnostic.problem.help,
-        "file": site.map_or(level, |site| &site.file.path).to_string_lossy(),
+        "file": site.file.path.to_string_lossy(),
         "line": start.0,
         "column": start.1,
         "end_line": end.0,
         "end_column": end.1,
-    })
+    }))
 }

@@ -10,4 +10,4 @@ mod template;
 pub use eval::{Binary, Env, Expr, Ternary, Unary, direction, heading_of};
 pub use resolve::{Scope, function_names, resolve};
 pub use syntax::{Form, Mistake, Syntax, Word, parse};
-pub use template::{Number, Template};
+pub use template::Template;

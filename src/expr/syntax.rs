@@ -5,7 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::{Binary, Unary};
-use crate::source::{MAX_NESTING, Problem};
+use crate::source::{MAX_NESTING, Problem, excerpt};
 
 /// Bounds the depth of a long sum, and with it the stack that evaluation needs.
 const MAX_TOKENS: usize = 1024;
@@ -30,10 +30,29 @@ pub struct Word<'a> {
     pub range: Range<usize>,
 }
 
+impl Word<'_> {
+    /// Whether it is this word with no quotes. In quotes, a word is always one of the level's own names.
+    pub fn is_bare(&self, word: &str) -> bool {
+        self.text == word && self.range.len() == word.len()
+    }
+}
+
 #[derive(Debug)]
 pub struct Syntax<'a> {
     pub form: Form<'a>,
     pub range: Range<usize>,
+}
+
+impl Syntax<'_> {
+    /// Its operands or arguments.
+    pub fn operands(&self) -> &[Self] {
+        match &self.form {
+            Form::Number(_) | Form::Name(..) => &[],
+            Form::Call(_, arguments) => arguments,
+            Form::Unary(_, operand) => std::slice::from_ref(operand),
+            Form::Binary(_, operands) => &**operands,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -100,7 +119,8 @@ pub fn parse(text: &str) -> Result<Syntax<'_>, Mistake> {
     let lexed = Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Stray), range));
     let mut tokens: Vec<_> = lexed.take(MAX_TOKENS + 1).collect();
     if let Some((_, range)) = tokens.get(MAX_TOKENS) {
-        let problem = Problem::new(format!("an expression is limited to {MAX_TOKENS} names, numbers and signs"));
+        let problem =
+            Problem::new(format!("this passes the limit of {MAX_TOKENS} names, numbers and signs in an expression"));
         return Err(Mistake::new(range, problem.help("work out parts of it in vars")));
     }
     tokens.push((Token::End, text.len()..text.len()));
@@ -134,18 +154,35 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, wanted: &str) -> Mistake {
         let (token, range) = &self.tokens[self.next];
         let found = &self.text[range.clone()];
-        let help = match found {
-            "=" => "compare with `==`; to change a value, use the `Set` action",
-            "and" | "&" => "write `&&`",
-            "or" | "|" => "write `||`",
-            "^" => "write `pow(a, b)`",
-            "?" => "write `if(condition, a, b)`",
-            "," => "decimals take a point, as in `1.5`",
-            "{" | "}" => "braces belong in `text`; here, write the name alone",
-            "'" | "\"" => "a name with spaces goes between two single quotes, as in `count('Tile Layer 1')`",
+        let last = self.next.checked_sub(1).map(|last| &self.tokens[last]);
+        let (last, before) = last.map_or((Token::End, ""), |(token, range)| (*token, &self.text[range.clone()]));
+        let help = match (before, found) {
+            ("==" | "!=", "=") => "two signs are enough: `==` or `!=`",
+            _ if ["+=", "-=", "*=", "++"].iter().any(|sign| self.text.contains(sign)) || self.text.ends_with("--") => {
+                "an expression changes nothing; use an action such as `Add(\"score\", 1)`"
+            }
+            (_, "=") => "compare with `==`, `<=` or `>=`; to change a value, use the `Set` action",
+            ("<", ">") | (_, "~") => "write `!=`",
+            ("not", _) => "write `!` for `not`",
+            (_, "and" | "AND" | "&") => "write `&&`",
+            (_, "or" | "OR" | "|") => "write `||`",
+            (_, "^") | ("*", "*") => "write `pow(a, b)`",
+            (_, "?") | ("if", _) => "write `if(condition, a, b)`",
+            (_, "(") if last == Token::Word => "functions stand alone, as in `floor(x)`",
+            (_, ".") => "one `.` is enough, as in `self.x` or `self.vx`",
+            (_, ",") if last == Token::Number => "decimals take a point, as in `1.5`, and a pair is `(\"x\", \"y\")`",
+            (_, "{" | "}" | "$") => "braces belong in `text`; here, write the name alone",
+            (_, "'" | "\"") => "a name needs no quotes, or if it has spaces single ones: `count('Tile Layer 1')`",
+            (_, ")") if !wanted.contains("number") => "remove it, or add the `(` that it should close",
+            (_, "") if wanted.contains(')') => "add the missing `)`",
+            _ if *token == Token::Word && last == Token::Word => {
+                "a name with spaces goes in single quotes: `'big rock'.x`"
+            }
+            _ if *token == Token::Word && last == Token::Number => "numbers take no unit; to multiply, write `2 * x`",
             _ => "an expression looks like `score + 10` or `lives <= 0 && !won`",
         };
-        let found = if *token == Token::End { "the end of the expression".into() } else { format!("`{found}`") };
+        let found =
+            if *token == Token::End { "the end of the expression".into() } else { format!("`{}`", excerpt(found)) };
         Mistake::new(range, Problem::new(format!("expected {wanted}, found {found}")).help(help))
     }
 
@@ -171,12 +208,15 @@ impl<'a> Parser<'a> {
     fn operand(&mut self, depth: usize) -> Result<Syntax<'a>, Mistake> {
         let (token, range) = self.tokens[self.next].clone();
         if depth > MAX_NESTING {
-            let problem = Problem::new(format!("an expression may nest {MAX_NESTING} deep at most"));
+            let problem =
+                Problem::new(format!("this passes the limit of {MAX_NESTING} brackets and signs inside one another"));
             return Err(Mistake::new(&range, problem.help("work out parts of it in vars")));
         }
         let form = if self.eat(Token::Number) {
             let number = self.text[range.clone()].replace('_', "").parse().ok().filter(|n: &f64| n.is_finite());
-            Form::Number(number.ok_or_else(|| Mistake::new(&range, Problem::new("this number is too large")))?)
+            Form::Number(number.ok_or_else(|| {
+                Mistake::new(&range, Problem::new("this number is too large").help("write one below 1e308"))
+            })?)
         } else if self.eat(Token::Open) {
             let inner = self.binary(0, depth + 1)?;
             self.expect(Token::Close, "`)`")?;

@@ -9,7 +9,7 @@ use crate::source::Problem;
 const DEFAULT_DECIMALS: usize = 4;
 
 /// A number as players see it: a whole one has no decimals.
-pub struct Number(pub f64);
+struct Number(f64);
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -82,7 +82,7 @@ impl<R> Piece<R> {
             inside.rsplit_once(':').filter(|(_, format)| !format.contains('\'')).unwrap_or((inside, ""));
         let digits = |text: &str| {
             text.parse::<u8>().map(usize::from).map_err(|_| {
-                let problem = Problem::new(format!("unknown number format `{format}`"))
+                let problem = Problem::new(format!("unknown number format `{}`", crate::source::excerpt(format)))
                     .help("`{score:05}` pads to five digits, and `{time:.1}` shows one decimal");
                 Mistake::new(&(source.len() + 1..inside.len()), problem)
             })

@@ -1,6 +1,6 @@
 //! Actions, and the keys and buttons that trigger them.
 
-use crate::source::Problem;
+use crate::source::{Problem, nearest};
 
 /// An action, and what is bound to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,12 @@ impl Button {
     pub(super) fn named(name: &str) -> Result<Self, Problem> {
         let found = BUTTONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, button)| button.clone()).ok_or_else(|| {
-            let help = match crate::source::nearest(name, BUTTONS.iter().map(|(known, _)| known.as_str())) {
+            let names = BUTTONS.iter().map(|(known, _)| known.as_str());
+            let help = match nearest(name, names) {
+                _ if ["shift", "ctrl", "control", "alt"].iter().any(|key| name.to_lowercase().contains(key)) => {
+                    "say which one, as in `ShiftLeft`, `ControlRight` or `AltLeft`".into()
+                }
+                _ if name.eq_ignore_ascii_case("return") => "did you mean `Enter`?".into(),
                 Some(known) => format!("did you mean `{known}`?"),
                 None => "names look like `W`, `Up`, `Space`, `ShiftLeft`, `MouseLeft`, `PadSouth` and `StickUp`".into(),
             };

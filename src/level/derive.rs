@@ -3,6 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Event, Game, Interest, Layer, Pairing, Phase, RuleId, SpriteId, TagId};
+use crate::source::Problem;
+
+/// Each costs time in every tick, and sprites that all meet one another under different rules make their square.
+const MOST_PAIRINGS: usize = 4_000_000;
 
 pub(super) fn schedule(game: &mut Game) {
     let schedule = &mut game.schedule;
@@ -37,7 +41,7 @@ struct Role {
 }
 
 /// Groups the sprites that play the same role, so that a thousand kinds of enemy make one layer and not a million pairs.
-pub(super) fn layers(game: &mut Game) {
+pub(super) fn layers(game: &mut Game) -> Result<(), (SpriteId, Problem)> {
     let mut roles: Vec<_> =
         game.sprite_ids().map(|sprite| Role { wants: wants(game, sprite), ..Role::default() }).collect();
     let mut wanted: Vec<TagId> = roles.iter().flat_map(|role| role.wants.keys().copied()).collect();
@@ -61,15 +65,28 @@ pub(super) fn layers(game: &mut Game) {
     for (role, &layer) in &layer_of {
         role.offers.iter().for_each(|&tag| offered_by.entry(tag).or_default().push(layer));
     }
-    let mut pairings: BTreeMap<[u32; 2], Interest> = BTreeMap::new();
+    let mut pairings = Vec::new();
     for (role, &layer) in &layer_of {
         for (tag, &interest) in &role.wants {
-            for &other in offered_by.get(tag).into_iter().flatten() {
-                *pairings.entry([layer.min(other) as u32, layer.max(other) as u32]).or_default() |= interest;
+            let pairing =
+                |&other: &usize| Pairing { layers: [layer.min(other) as u32, layer.max(other) as u32], interest };
+            pairings.extend(offered_by.get(tag).into_iter().flatten().map(pairing));
+            if pairings.len() > MOST_PAIRINGS {
+                let problem =
+                    Problem::new(format!("this passes the limit of {MOST_PAIRINGS} pairs of sprites that can collide"));
+                let help = "sprites count as one if they collide with the same tags, and the same sprites with them";
+                return Err((game.layers[layer].sprites[0], problem.help(help)));
             }
         }
     }
-    game.pairings = pairings.into_iter().map(|(layers, interest)| Pairing { layers, interest }).collect();
+    pairings.sort_unstable_by_key(|pairing| pairing.layers);
+    for pairing in pairings {
+        match game.pairings.last_mut() {
+            Some(last) if last.layers == pairing.layers => last.interest |= pairing.interest,
+            _ => game.pairings.push(pairing),
+        }
+    }
+    Ok(())
 }
 
 fn wants(game: &Game, sprite: SpriteId) -> BTreeMap<TagId, Interest> {

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::compile::{self, compile};
 use super::{Game, Script};
 use crate::assets::Library;
-use crate::source::ron::Document;
+use crate::source::ron::{Document, Ledger};
 use crate::source::{Diagnostic, Files, Problem, Severity, SourceFile};
 
 /// Every level that can be reached from a first one by `GoTo`, checked and ready to play.
@@ -28,25 +30,31 @@ pub struct Loaded {
 impl Project {
     /// Loads and checks the level at `path`, and those that it leads to.
     pub fn load(files: &Files, library: &Library, path: &Path) -> Loaded {
-        let (mut games, mut diagnostics) = (Vec::new(), Vec::<Diagnostic>::new());
-        let first = files.resolve(path, "");
-        let mut seen = rustc_hash::FxHashSet::from_iter([first.clone()]);
+        let (mut games, mut diagnostics, mut doubts) = (Vec::new(), Vec::<Diagnostic>::new(), Vec::new());
+        let (first, ledger) = (files.resolve(path, ""), Arc::<Ledger>::default());
+        let mut seen = FxHashSet::from_iter([first.clone()]);
         let mut waiting = VecDeque::from([(first, None)]);
-        while let Some((path, site)) = waiting.pop_front() {
-            match compile(files, library, &path) {
+        while let Some((path, site)) = waiting.pop_front().filter(|_| !ledger.is_closed()) {
+            match compile(files, library, &ledger, &path) {
                 Ok(compiled) => {
-                    // Levels that include the same file find the same mistakes in it.
-                    let known = diagnostics.len();
-                    for found in compiled.diagnostics {
-                        diagnostics.extend((!diagnostics[..known].contains(&found)).then_some(found));
-                    }
+                    diagnostics.extend(compiled.diagnostics);
+                    doubts.extend(compiled.doubts);
                     let unseen = compiled.exits.into_iter().filter(|(path, _)| seen.insert(path.clone()));
                     waiting.extend(unseen.map(|(path, site)| (path, Some(site))));
                     games.push(Arc::new(compiled.game));
                 }
-                Err(problem) => diagnostics.push(Diagnostic { severity: Severity::Error, problem, site }),
+                Err(problem) => {
+                    diagnostics.push(Diagnostic { severity: Severity::Error, problem, site });
+                    diagnostics.extend(ledger.count_error(true));
+                }
             }
         }
+        // With an error elsewhere, the level that settles a doubt may be the one that is missing.
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            let open = doubts.into_iter().filter(|(doubt, _)| !games.iter().any(|game| doubt.is_settled_by(game)));
+            diagnostics.extend(open.map(|(_, error)| error).take_while(|_| ledger.count_error(true).is_none()));
+        }
+        Diagnostic::dedup(&mut diagnostics);
         let project = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(Self { games });
         library.sweep();
         Loaded { project, diagnostics }

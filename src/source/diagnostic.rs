@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::Problem;
 
@@ -89,7 +89,8 @@ impl Site {
         /// The most bytes shown before the site, and from its start on.
         const REACH: [usize; 2] = [100, 110];
         let (text, at) = (&self.file.text, self.range.start);
-        let (from, to) = (text.ceil_char_boundary(at.saturating_sub(REACH[0])), text.floor_char_boundary(at + REACH[1]));
+        let (from, to) =
+            (text.ceil_char_boundary(at.saturating_sub(REACH[0])), text.floor_char_boundary(at + REACH[1]));
         let start = text[from..at].rfind(['\r', '\n']).map(|line_end| from + line_end + 1);
         let end = text[at..to].find(['\r', '\n']).map(|length| at + length);
         let cuts = [start.is_none() && from > 0, end.is_none() && to < text.len()];
@@ -133,6 +134,15 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Keeps the first message for each place: levels that include one file find the same mistakes in it.
+    pub(crate) fn dedup(messages: &mut Vec<Self>) {
+        let mut seen = rustc_hash::FxHashSet::default();
+        messages.retain(|message| {
+            let place = message.site.as_ref().map(|site| (site.file.path.clone(), site.range.clone()));
+            seen.insert((message.severity, place.ok_or_else(|| message.problem.clone())))
+        });
+    }
+
     /// The message with terminal colours.
     pub fn styled(&self) -> String {
         self.render(&Renderer::styled())
@@ -141,16 +151,23 @@ impl Diagnostic {
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.problem.message));
+        let mut places = None;
         if let Some(site) = &self.site {
             let ((text, marked), (line, column)) = (site.first_line(), site.line_column(site.range.start));
-            let origin = Origin::path(site.file.path.to_string_lossy()).line(line).char_column(column);
-            let snippet = Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(marked));
-            group = group.element(origin).element(snippet);
+            let shown_column = text[..marked.start].chars().count() + 1;
+            places = Some([shown_column, column].map(|column| format!(":{line}:{column}\n")));
+            let snippet = Snippet::source(text).path(site.file.path.to_string_lossy()).line_start(line);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
         }
         if let Some(help) = &self.problem.help {
             group = group.element(Level::HELP.message(help));
         }
-        renderer.render(&[group])
+        let rendered = renderer.render(&[group]);
+        // The renderer counts columns from the start of what it is shown.
+        match places {
+            Some([shown, real]) if shown != real => rendered.replacen(&shown, &real, 1),
+            _ => rendered,
+        }
     }
 }
 

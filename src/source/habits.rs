@@ -67,6 +67,10 @@ const ADVICE: &[(&str, &str, &str)] = &[
     ("blocked_by", "solid static", "name it in the `blocked_by` of whatever it stops: `{ \"wall\": Slide }`"),
     ("blocked_by", "on do when", "a rule goes in `rules: [(on: ..., do: [...])]`"),
     ("blocked_by", "health hp lives score", "an entity's own numbers go in `vars: { \"health\": 3 }`"),
+    ("velocity", "vx vy", "write `velocity: (x, y)`"),
+    ("crushed", "velocity", "write `vx` or `vy`"),
+    ("crushed", "position pos at", "write `x` or `y`"),
+    ("crushed", "color colour", "change a colour with the action `Tint(\"red\")`"),
     ("sprite", "x y", "write `at: (x, y)`"),
     (
         "sprite",

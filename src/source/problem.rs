@@ -69,7 +69,10 @@ impl Problem {
 fn printable(mut text: String) -> String {
     const LONGEST: usize = 4000;
     if text.len() > LONGEST {
-        text.replace_range(text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2), "...");
+        text.replace_range(
+            text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2),
+            "...",
+        );
     }
     text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
 }

@@ -6,6 +6,8 @@ mod collision;
 mod commands;
 mod games;
 mod layers;
+mod messages;
+mod pictures;
 mod reload;
 mod rewind;
 mod rules;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::looks::animation_index;
 use super::values::{AMOUNT, COORDINATE, WHITE, blend, color, inside};
-use super::{Compiler, Context, includes};
+use super::{Compiler, Context, cost, includes};
 use crate::level::{
     Action, BurstPlan, Departure, Ease, Formula, ParticleStyle, Play, Spawn, Subject, Target, TweenPlan,
 };
@@ -38,7 +38,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn branch(&mut self, node: Node<'a>, context: &Context, out: &mut Vec<Action>) -> Option<()> {
-        let [when, then, otherwise] = node.fields(["when", "do", "else"])?;
+        let [when, then, otherwise] = node.some_fields(["when", "do", "else"]).0;
         let condition = node.require(when, "when: \"score > 0\"").and_then(|node| self.formula(node, context));
         let test = out.len();
         out.push(Action::Jump(0));
@@ -63,7 +63,7 @@ impl<'a> Compiler<'a> {
                 (if name == "Set" { Action::Set } else { Action::Add })(target?, value?)
             }
             "Spawn" => {
-                let counted = Context { counted: true, ..context.clone() };
+                let counted = self.counted(node.field("count"), context);
                 let offset = node.field("offset").and_then(|node| self.pair(node.present()?, COORDINATE, &counted));
                 Action::Spawn(Box::new(Spawn { placement: self.placement(node, context, true)?, offset }))
             }
@@ -108,7 +108,14 @@ impl<'a> Compiler<'a> {
 
     fn victim(&self, node: Node, context: &Context) -> Option<Subject> {
         if node.kind() == Kind::Text {
-            return node.expected("`Self`, `Other` or `All(...)`", format!("write `All({})`", node.written()));
+            return node.expected(
+                "`Self`, `Other` or `All(...)`",
+                match node.key() {
+                    "self" | "Self" => "write `Self`, with no quotes".into(),
+                    "other" | "Other" => "write `Other`, with no quotes".into(),
+                    _ => format!("write `All({})`", node.written()),
+                },
+            );
         }
         match node.variant("entity", &["Self", "Other", "All"])? {
             "Self" => node.values::<0>("Self").and(node.check(context.need_self("Self"))).map(|_| Subject::Me),
@@ -117,11 +124,16 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn play(&self, node: Node, context: &Context) -> Option<Box<Play>> {
+    fn play(&mut self, node: Node<'a>, context: &Context) -> Option<Box<Play>> {
         let [file, volume, pitch] = node.fields(["file", "volume", "pitch"])?;
         let [volume, pitch] = [volume, pitch].map(|field| self.amount_or(node, field, 1.0, context));
         let file = node.require(file, "file: \"boom.ogg\"")?;
-        let sound = self.asset(file, &file.text()?, |path| self.library.sound(self.files, path))?;
+        let key = (file.span().file, file.written());
+        if !self.sounds.contains_key(&key) {
+            let sound = self.asset(file, &file.text()?, |path| self.library.sound(self.files, path))?;
+            self.sounds.insert(key, sound);
+        }
+        let sound = self.sounds[&key].clone();
         Some(Box::new(Play { sound, volume, pitch }))
     }
 
@@ -138,6 +150,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn burst(&self, node: Node, context: &Context) -> Option<Box<BurstPlan>> {
+        node.spend(cost::PLAN_COST)?;
         #[rustfmt::skip]
         let [count, at, offset, z, speed, life, size, heading, spread, gravity, drag, tint, end_color, end_scale, image, mode] =
             node.fields([

@@ -1,9 +1,10 @@
 //! A sprite's `behaviors`.
 
 use glam::Vec2;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::{AMOUNT, COORDINATE, MAGNITUDE, flag};
-use super::{Compiler, Context, Parts};
+use super::{Compiler, Context, Parts, cost};
 use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId, Subject};
 use crate::source::Problem;
 use crate::source::ron::Node;
@@ -17,23 +18,27 @@ impl Compiler<'_> {
         for list in parts.all("behaviors") {
             // Within one list a kind may come twice, each under its own `While`.
             let own: Vec<_> = list.list().filter_map(|node| self.behavior(node, &context)).collect();
-            merged.retain(|(earlier, _)| !own.iter().any(|(later, _)| later.name() == earlier.name()));
+            let kinds: FxHashSet<_> = own.iter().map(|(node, _)| node.name()).collect();
+            merged.retain(|(earlier, _)| !kinds.contains(earlier.name()));
             merged.extend(own);
         }
         if let Some((node, _)) = merged.iter().find(|(node, _)| node.name() == "Platformer")
             && !merged.iter().any(|(node, _)| node.name() == "Gravity")
+            && !parts.all("behaviors").into_iter().any(Node::has_errors)
         {
             node.warn(Problem::new("without gravity it never lands").help("add `Gravity(1400)` to these behaviours"));
         }
-        for (index, (node, behavior)) in merged.iter().enumerate() {
-            let twins = merged[..index].iter().filter(|(earlier, _)| earlier.name() == node.name()).count();
+        let mut seen = FxHashMap::default();
+        for (node, behavior) in merged {
+            let twins = seen.entry(node.name()).and_modify(|twins| *twins += 1).or_insert(0);
             let slot = self.add_slots(Some(sprite), &format!("{} {twins}", node.name()), behavior.kind.slots());
-            self.game.sprites[sprite].behaviors.push(Behavior { slot, ..behavior.clone() });
+            self.game.sprites[sprite].behaviors.push(Behavior { slot, ..behavior });
         }
     }
 
     /// The behaviour, and its own node inside any `While`s.
     fn behavior<'n>(&self, node: Node<'n>, context: &Context) -> Option<(Node<'n>, Behavior)> {
+        node.spend(cost::PLAN_COST)?;
         let amount = |field, default| self.amount_or(node, field, default, context);
         let optional = |field: Option<Node>| field.and_then(|node| self.bounded(node, AMOUNT, context));
         let kind = match node.variant("behaviour", &KINDS)? {
@@ -101,8 +106,9 @@ impl Compiler<'_> {
 
 fn route(points: Node, mode: Option<Node>) -> Option<Route> {
     let mut stops = vec![Vec2::ZERO];
-    stops.extend(points.list().filter_map(|point| point.vector(COORDINATE)));
-    let mode = mode.map_or(Some("PingPong"), |node| node.variant("mode", &["PingPong", "Loop", "Once"]))?;
+    stops.extend(points.list().map(|point| point.vector(COORDINATE)).collect::<Option<Vec<_>>>()?);
+    let modes = ["PingPong", "Loop", "Once"].map(|mode| (mode, mode));
+    let mode = mode.map_or(Some("PingPong"), |node| node.choice("mode", modes))?;
     match mode {
         "PingPong" => stops.extend(stops.clone().into_iter().rev()),
         "Loop" => stops.push(Vec2::ZERO),

@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 
+use super::cost::SHAPE_COST;
 use super::values::{COORDINATE, LENGTH};
 use crate::assets::Frame;
 use crate::assets::fit::SOLID_ALPHA;
-use crate::collision::{Aabb, Mask, Shape, Transform};
+use crate::collision::{Aabb, MAX_POLYGON_POINTS, Mask, Shape, ShapeError, Transform};
 use crate::level::Anchor;
 use crate::source::Problem;
 use crate::source::ron::Node;
@@ -44,9 +45,12 @@ pub fn shape(node: Node, canvas: Canvas) -> Option<Shape> {
     };
     let mask = |threshold: u8, shift: Option<Node>| {
         let frame = frame("use a `Box`, `Circle` or `Polygon`")?;
+        // A mask takes a bit a pixel. It counts for a byte, since making it takes as long as filling one.
+        node.spend(frame.size.element_product() as usize)?;
         let mask = Mask::from_fn(frame.size.x, frame.size.y, |x, y| frame.alpha(x, y) >= threshold);
         Some((mask, canvas.centre + offset(shift)? - frame.size.as_vec2() / 2.0))
     };
+    node.spend(SHAPE_COST)?;
     Some(match node.variant("collider", &KINDS)? {
         "Box" => {
             let [size, trim, shift] = node.fields(["size", "trim", "offset"])?;
@@ -83,8 +87,13 @@ pub fn shape(node: Node, canvas: Canvas) -> Option<Shape> {
                 (node.require(points, "points: [(0, 0), (32, 0), (0, 32)]")?, canvas.centre + offset(shift)?);
             let corners: Vec<_> =
                 points.list().map(|point| Some(origin + point.vector(COORDINATE)?)).collect::<Option<_>>()?;
+            // Checking that it does not cross itself takes the square of its corners.
+            points.spend(corners.len() * (64 + corners.len().min(MAX_POLYGON_POINTS) / 4))?;
             points.check(Shape::polygon(&corners).map_err(|error| {
-                Problem::new(error.to_string()).help("list three or more corners in order, once around the outline")
+                Problem::new(error.to_string()).help(match error {
+                    ShapeError::TooManyPoints(_) => "use fewer, or `Pixels()`",
+                    _ => "list three or more corners in order, once around the outline",
+                })
             }))?
         }
         "Pixels" => {

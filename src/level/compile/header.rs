@@ -2,15 +2,16 @@
 
 use glam::{Mat2, Vec2};
 
+use super::cost::VAR_COST;
 use super::values::{COORDINATE, POSITIVE, color, flag};
-use super::{Compiler, Context, scope};
+use super::{Compiler, Context, Parts, scope};
 use crate::collision::Aabb;
 use crate::level::{Button, CameraPlan, Control, Filter, Formula, Var, ZOOM, controls};
 use crate::source::Problem;
 use crate::source::ron::{Kind, Node};
 
 #[rustfmt::skip]
-const FIELDS: [&str; 22] = [
+pub const FIELDS: [&str; 22] = [
     "title", "size", "background", "filter", "seed", "touching_counts", "hitboxes", "assets", "include", "game", "vars",
     "keep", "saved", "controls", "sprites", "place", "legend", "maps", "rules", "camera", "projection", "tests",
 ];
@@ -21,7 +22,6 @@ const LARGEST_VIEW: u64 = 16_384;
 impl Compiler<'_> {
     pub fn header(&mut self) {
         let (level, game) = (&self.level, &mut self.game);
-        level.0.iter().for_each(|root| _ = root.some_fields(FIELDS));
         game.title = level.last("title").and_then(Node::text).unwrap_or("Duszek".into()).into_owned();
         game.size = level.last("size").and_then(view_size).unwrap_or(Vec2::new(800.0, 600.0));
         game.background = level.last("background").and_then(color).unwrap_or([0, 0, 0, 255]);
@@ -39,6 +39,7 @@ impl Compiler<'_> {
             if scope::GLOBALS.contains(&&*name) {
                 key.error::<()>(Problem::new(format!("`{name}` is built in")).help("give this var another name"));
             }
+            key.spend(VAR_COST + 2 * name.len());
             self.game.names.vars.declare(&name);
             let initial = Formula::constant(0.0, value.span());
             self.game.vars.push(Var { name: name.into_owned(), initial, keep: false, saved: false });
@@ -59,6 +60,7 @@ impl Compiler<'_> {
                 if saved && self.game.save_id.is_none() {
                     let problem = Problem::new("`saved` vars need an id to be stored under");
                     node.error::<()>(problem.help("add `game: \"my-game\"` to the level"));
+                    return;
                 }
             }
         }
@@ -70,6 +72,7 @@ impl Compiler<'_> {
         }
         let button = |node: Node| match node.kind() {
             Kind::Word | Kind::Number => node.check(Button::named(node.written())),
+            Kind::Char => node.check(Button::named(node.written().trim_matches('\''))),
             _ => node.check(Button::named(&node.text()?)),
         };
         for (name, _, buttons) in self.level.entries("controls") {
@@ -85,9 +88,10 @@ impl Compiler<'_> {
     }
 
     pub fn camera(&mut self) {
-        let fields =
-            self.level.last("camera").map(|node| node.some_fields(["follow", "offset", "bounds", "zoom", "smoothing"]));
-        let [follow, offset, area, zoom, smoothing] = fields.unwrap_or_default().0;
+        const FIELDS: [&str; 5] = ["follow", "offset", "bounds", "zoom", "smoothing"];
+        let parts = Parts(self.level.all("camera"));
+        parts.0.iter().for_each(|part| _ = part.some_fields(FIELDS));
+        let [follow, offset, area, zoom, smoothing] = FIELDS.map(|field| parts.last(field));
         self.game.camera = CameraPlan {
             follow: follow.and_then(|node| self.tag(node)),
             offset: offset.and_then(|node| node.vector(COORDINATE)).unwrap_or_default(),
@@ -104,7 +108,7 @@ fn view_size(node: Node) -> Option<Vec2> {
 }
 
 fn bounds(node: Node) -> Option<Aabb> {
-    if node.children().count() == 2 {
+    if node.children().count() == 2 && node.children().all(|side| side.kind() != Kind::Tuple) {
         return Some(Aabb { min: Vec2::ZERO, max: node.vector(POSITIVE)? });
     }
     let [x, y, width, height] = node.values("(x, y, width, height)")?;

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::source::ron::{Document, Node};
+use super::header::FIELDS;
+use crate::source::ron::{Document, Kind, Ledger, Node};
 use crate::source::{Files, MAX_NESTING, Problem, SourceFile};
 
 /// Definitions that merge into one, the later over the earlier: a level's files, or a sprite after its ancestors.
@@ -19,9 +20,12 @@ impl<'a> Parts<'a> {
         self.0.iter().rev().find_map(|part| part.field(field))?.present()
     }
 
-    /// Every value given to a field.
+    /// Every value given to a field since it was last `None`.
     pub fn all(&self, field: &str) -> Vec<Node<'a>> {
-        self.0.iter().filter_map(|part| part.field(field)?.present()).collect()
+        let mut values: Vec<_> =
+            self.0.iter().rev().filter_map(|part| part.field(field)).map_while(Node::present).collect();
+        values.reverse();
+        values
     }
 
     /// The items of a list field, appended.
@@ -50,8 +54,9 @@ impl<'a> Parts<'a> {
 }
 
 /// Reads a level and its includes. Gives the files by number, and if all could be read the order in which they merge.
-pub fn read(files: &Files, path: &Path) -> Result<(Vec<Document>, Option<Vec<usize>>), Problem> {
-    let mut reader = Reader { files, documents: Vec::new(), order: Vec::new(), chain: Vec::new(), complete: true };
+pub fn read(files: &Files, ledger: &Arc<Ledger>, path: &Path) -> Result<(Vec<Document>, Option<Vec<usize>>), Problem> {
+    let (documents, seen, order, chain) = Default::default();
+    let mut reader = Reader { files, ledger, documents, seen, order, chain, complete: true };
     reader.visit(path)?;
     let documents = reader.documents.into_iter().filter_map(Arc::into_inner).collect();
     Ok((documents, reader.complete.then_some(reader.order)))
@@ -59,33 +64,39 @@ pub fn read(files: &Files, path: &Path) -> Result<(Vec<Document>, Option<Vec<usi
 
 struct Reader<'a> {
     files: &'a Files,
+    ledger: &'a Arc<Ledger>,
     documents: Vec<Arc<Document>>,
+    /// The real path of each, since one file can be reached by several.
+    seen: FxHashSet<PathBuf>,
     order: Vec<usize>,
-    /// The files that are being read, each included by the one before.
-    chain: Vec<PathBuf>,
+    /// The files that are being read, each included by the one before: the real path, and the one to show.
+    chain: Vec<(PathBuf, PathBuf)>,
     complete: bool,
 }
 
 impl Reader<'_> {
     fn visit(&mut self, path: &Path) -> Result<(), Problem> {
-        if let Some(start) = self.chain.iter().position(|open| open == path) {
-            let chain: Vec<_> = self.chain[start..].iter().map(|file| file.display().to_string()).collect();
+        let real = self.files.is_disk().then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| path.to_owned());
+        if let Some(start) = self.chain.iter().position(|(open, _)| *open == real) {
+            let chain: Vec<_> = self.chain[start..].iter().map(|(_, file)| file.display().to_string()).collect();
             let cause = format!("these files include each other: {} -> {}", chain.join(" -> "), path.display());
             return Err(Problem::new(cause).help("move what they share to a file that includes neither"));
         }
-        if self.documents.iter().any(|document| document.file.path == path) {
+        if self.seen.contains(&real) {
             return Ok(());
         }
         if self.chain.len() > MAX_NESTING {
-            let problem = Problem::new(format!("`include` may nest {MAX_NESTING} deep at most"));
+            let problem =
+                Problem::new(format!("this passes the limit of {MAX_NESTING} files that include one another"));
             return Err(problem.help("include the files side by side instead"));
         }
         let number = self.documents.len();
         let file = SourceFile { path: path.to_owned(), text: self.files.read_text(path)? };
-        let document = Arc::new(Document::parse(Arc::new(file), number as u32));
+        let document = Arc::new(Document::parse_in(self.ledger, Arc::new(file), number as u32));
         self.documents.push(document.clone());
 
-        self.chain.push(path.to_owned());
+        self.seen.insert(real.clone());
+        self.chain.push((real, path.to_owned()));
         let root = document.root().filter(|root| is_level(*root));
         self.complete &= root.is_some();
         for node in Parts(Vec::from_iter(root)).items("include") {
@@ -98,11 +109,18 @@ impl Reader<'_> {
     }
 }
 
+/// Whether a file is a level whose names can be read. If they cannot, every use of one would be blamed too.
 fn is_level(root: Node) -> bool {
-    if !matches!(root.name(), "" | "Level") {
-        return root.expected::<()>("`Level(...)`", "a level file holds one `Level(title: ..., ...)`").is_some();
+    if root.name() == "Input" {
+        return root.expected::<()>("a level", "this is a recording: give it to `--input`").is_some();
     }
-    root.has_fields("title")
+    if !root.has_fields("title") || (!root.name().is_empty() && root.variant("kind of file", &["Level"]).is_none()) {
+        return false;
+    }
+    root.some_fields(FIELDS);
+    let maps = ["sprites", "vars", "controls"].into_iter().filter_map(|field| root.field(field)?.present());
+    let unreadable = maps.filter(|map| !matches!(map.kind(), Kind::Map | Kind::Fields));
+    unreadable.inspect(|map| _ = map.entries(Node::text)).count() == 0
 }
 
 fn folder(document: &Document) -> &Path {

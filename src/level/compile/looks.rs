@@ -13,12 +13,16 @@ use super::{Compiler, Context, Parts};
 use crate::assets::{Align, Clip, Font, Marks, Picture, split_fragment};
 use crate::collision::{Aabb, Shape, Transform};
 use crate::level::{Anchor, Animation, Art, Cel, CelId, Look, LookId, SpriteId, TICK_RATE, Text};
-use crate::source::Problem;
 use crate::source::ron::Node;
+use crate::source::{Problem, Span};
 
 const DEFAULT_FPS: f32 = 10.0;
 const DEFAULT_FONT_SIZE: f32 = 24.0;
 const LARGEST_FONT_SIZE: f32 = 1024.0;
+
+/// Colliders that have been made, each with where it was first written. Cels share one unless they differ in its text,
+/// their extent, hitbox or centring, or the frame that it traces.
+pub type Shapes<'a> = FxHashMap<(&'a str, [Option<[u32; 4]>; 2], bool, Option<u64>), (Option<Shape>, Span)>;
 
 /// What a sprite or a placement says to show.
 #[derive(Clone, Copy)]
@@ -158,38 +162,43 @@ impl<'a> Compiler<'a> {
         brought: &dyn Fn(Vec2) -> Option<Shape>,
     ) -> LookId {
         let (look, first) = (LookId(self.game.looks.len() as u32), self.game.cels.len() as u32);
-        let (anchor, mut shapes) = (parts.last("anchor").and_then(anchor), FxHashMap::default());
-        let stands = self.stands(parts);
-        let mut cel = |index: u32, collider: Option<Node>| {
+        let (anchor, stands) = (parts.last("anchor").and_then(anchor), self.stands(parts));
+        let (clips, count) = (clips(picture, parts), picture.frames.len() as u32);
+        let cels = count as usize + clips.iter().map(|(clip, _)| 1 + clip.steps.len()).sum::<usize>();
+        // A collider's text is hashed for each cel.
+        let colliders = clips.iter().filter_map(|&(_, collider)| collider).chain(parts.last("collider"));
+        let each = size_of::<Cel>() + colliders.map(|node| node.written().len()).max().unwrap_or(0) / 8;
+        if parts.0.last().is_some_and(|part| part.spend(cels.saturating_mul(each)).is_none()) {
+            return LookId::default();
+        }
+        let shapes = &mut self.shapes;
+        let mut cel = |index: u32, collider: Option<Node<'a>>| {
             let (frame, Marks { pivot, hitbox }) = (&picture.frames[index as usize], picture.marks[index as usize]);
             let extent = anchor.or(pivot.map(Anchor::At)).unwrap_or(Anchor::CENTER).extent(frame.size.as_vec2());
             let centre = if stands { Vec2::ZERO } else { extent.centre() };
-            // Frames share a shape unless they differ in something that it is made from.
-            let boxes =
-                [Some(extent), hitbox].map(|area| area.map(|it| bytemuck::cast::<_, [u32; 4]>([it.min, it.max])));
-            let key = (collider.map(Node::span), boxes, collider.filter(|&node| is_traced(node)).map(|_| frame.key));
-            let collider = shapes.entry(key).or_insert_with(|| match (collider, hitbox) {
-                (Some(node), _) => colliders::shape(node, Canvas { frame: Some(frame), centre, hitbox }),
+            let collider = match (collider, hitbox) {
+                (Some(node), _) => {
+                    let bits = |area: Aabb| bytemuck::cast([area.min, area.max]);
+                    let boxes = [Some(bits(extent)), hitbox.map(bits)];
+                    let key = (node.written(), boxes, stands, is_traced(node).then_some(frame.key));
+                    // A mistake is reported wherever it is written.
+                    if !shapes.get(&key).is_some_and(|(shape, span)| shape.is_some() || *span == node.span()) {
+                        let shape = colliders::shape(node, Canvas { frame: Some(frame), centre, hitbox });
+                        shapes.insert(key, (shape, node.span()));
+                    }
+                    shapes[&key].0.clone()
+                }
                 (None, Some(hitbox)) => {
                     Some(Shape::rect(centre + hitbox.centre() - extent.size() / 2.0, hitbox.size()))
                 }
                 (None, None) => brought(extent.centre()),
-            });
-            Cel {
-                look,
-                frame: index,
-                art: Art::Picture(frame.clone()),
-                collider: collider.clone(),
-                extent,
-                centre,
-                hitbox,
-            }
+            };
+            Cel { look, frame: index, art: Art::Picture(frame.clone()), collider, extent, centre, hitbox }
         };
-        let count = picture.frames.len() as u32;
         self.game.cels.extend((0..count).map(|index| cel(index, parts.last("collider"))));
 
         let mut animations = Vec::new();
-        for (clip, collider) in clips(picture, parts) {
+        for (clip, collider) in clips {
             let (mut steps, mut seconds) = (Vec::new(), 0.0);
             for (index, duration) in clip.steps {
                 let id = if collider.is_some() { self.game.cels.len() as u32 } else { first + index };

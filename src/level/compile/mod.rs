@@ -4,30 +4,34 @@ mod actions;
 mod actors;
 mod behaviors;
 pub mod colliders;
+mod cost;
 mod header;
 mod includes;
+mod lints;
 mod looks;
 mod maps;
 mod names;
 mod placements;
 mod rules;
 mod scope;
+mod signals;
 mod sprites;
 mod tests;
 mod tiled;
 mod values;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use names::Names;
 pub use scope::expectation;
-pub use tests::script;
+pub use tests::{Doubt, script};
 
-use super::{Game, LookId, SpriteId, derive};
-use crate::assets::Library;
-use crate::source::ron::{Document, Node};
+use super::{Game, LookId, SpriteId, TagId, derive};
+use crate::assets::{Library, Sound};
+use crate::source::ron::{Document, Ledger, Node};
 use crate::source::{Diagnostic, Files, Problem, Site, Sources};
 use includes::Parts;
 use scope::Context;
@@ -38,6 +42,8 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// Every level that it can `GoTo`, and where it says so.
     pub exits: Vec<(PathBuf, Site)>,
+    /// What its tests say that is wrong unless one of those levels makes sense of it.
+    pub doubts: Vec<(Doubt, Diagnostic)>,
 }
 
 struct Compiler<'a> {
@@ -50,15 +56,21 @@ struct Compiler<'a> {
     definitions: Vec<sprites::Definition<'a>>,
     /// The looks that placements asked for, by sprite, file, and `image` or `text` as written.
     other_looks: FxHashMap<(SpriteId, u32, bool, &'a str), LookId>,
+    shapes: looks::Shapes<'a>,
     /// How many entities the level starts with so far, as far as plain numbers tell.
     placed: usize,
+    /// Each name that a placement gives, with the sprite that it is given to.
+    named: FxHashSet<(TagId, SpriteId)>,
+    /// The sounds by file and path as written, so that an inherited rule does not read its own again.
+    sounds: FxHashMap<(u32, &'a str), Arc<Sound>>,
     exits: Vec<(PathBuf, Site)>,
+    doubts: Vec<(Doubt, Diagnostic)>,
     game: Game,
 }
 
 /// Compiles the level at `path`, or says why it cannot be read at all.
-pub fn compile(files: &Files, library: &Library, path: &Path) -> Result<Compiled, Problem> {
-    let (documents, merge_order) = includes::read(files, path)?;
+pub fn compile(files: &Files, library: &Library, ledger: &Arc<Ledger>, path: &Path) -> Result<Compiled, Problem> {
+    let (documents, merge_order) = includes::read(files, ledger, path)?;
     let sources = Sources(documents.iter().map(|document| document.file.clone()).collect());
     let mut compiler = Compiler {
         files,
@@ -67,8 +79,12 @@ pub fn compile(files: &Files, library: &Library, path: &Path) -> Result<Compiled
         asset_folders: documents.iter().map(|document| includes::asset_folder(files, document)).collect(),
         definitions: Vec::new(),
         other_looks: FxHashMap::default(),
+        shapes: FxHashMap::default(),
         placed: 0,
+        named: FxHashSet::default(),
+        sounds: FxHashMap::default(),
         exits: Vec::new(),
+        doubts: Vec::new(),
         game: Game { path: path.to_owned(), sources, ..Game::default() },
     };
     // With a file unread, every use of a name that it defines would be blamed as well.
@@ -76,7 +92,7 @@ pub fn compile(files: &Files, library: &Library, path: &Path) -> Result<Compiled
         compiler.run();
     }
     let diagnostics = documents.iter().flat_map(Document::take_messages).collect();
-    Ok(Compiled { game: compiler.game, diagnostics, exits: compiler.exits })
+    Ok(Compiled { game: compiler.game, diagnostics, exits: compiler.exits, doubts: compiler.doubts })
 }
 
 impl Compiler<'_> {
@@ -88,7 +104,6 @@ impl Compiler<'_> {
         self.declare_sprites();
         self.declare_placed();
         let tiled = self.declare_maps();
-        self.declare_signals();
 
         self.define_vars();
         self.camera();
@@ -99,9 +114,13 @@ impl Compiler<'_> {
         self.maps(&tiled);
         self.tests();
 
-        self.warn_of_missing_colliders();
+        self.check_signals();
+        self.lint();
         derive::schedule(&mut self.game);
-        derive::layers(&mut self.game);
+        if let Err((sprite, problem)) = derive::layers(&mut self.game) {
+            let written = self.definitions[sprite.index()].own.0.last().or(self.level.0.last());
+            written.inspect(|node| _ = node.error::<()>(problem));
+        }
     }
 
     /// Loads the asset that a node names.

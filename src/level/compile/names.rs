@@ -1,34 +1,41 @@
 //! Every name that a level declares, gathered before anything refers to one.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Compiler;
 use super::sprites::Use;
-use crate::level::{Signal, SpriteId, Tag, TagId};
+use super::{Compiler, placements};
+use crate::level::{Button, SpriteId, Tag, TagId};
 use crate::source::ron::{Kind, Node};
-use crate::source::{Problem, Span, nearest};
+use crate::source::{Problem, Span};
 
 /// The names of one kind, each with its index.
 #[derive(Default)]
-pub struct Namespace(FxHashMap<String, u32>);
+pub struct Namespace {
+    indices: FxHashMap<Arc<str>, u32>,
+    names: Vec<Arc<str>>,
+}
 
 impl Namespace {
     pub fn get(&self, name: &str) -> Option<u32> {
-        self.0.get(name).copied()
+        self.indices.get(name).copied()
     }
 
     /// The name's index, and whether it is new.
     pub fn declare(&mut self, name: &str) -> (u32, bool) {
-        let next = self.0.len() as u32;
-        self.get(name).map_or_else(|| (*self.0.entry(name.to_owned()).or_insert(next), true), |index| (index, false))
+        if let Some(index) = self.get(name) {
+            return (index, false);
+        }
+        let (index, name) = (self.names.len() as u32, Arc::<str>::from(name));
+        self.indices.insert(name.clone(), index);
+        self.names.push(name);
+        (index, true)
     }
 
     /// The names in order of declaration.
-    pub fn all(&self) -> Vec<&str> {
-        let by_index: BTreeMap<_, _> = self.0.iter().map(|(name, index)| (index, name.as_str())).collect();
-        by_index.into_values().collect()
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
     }
 
     /// The name's index, or the nearest name, or else the `remedy`.
@@ -54,8 +61,14 @@ impl Names {
     }
 
     pub fn control(&self, name: &str) -> Result<u32, Problem> {
-        let remedy = format!("bind it to keys in `controls`, or choose from `{}`", self.controls.all().join("`, `"));
-        self.controls.find("action", name, &remedy)
+        self.controls.get(name).ok_or_else(|| {
+            let listed: Vec<_> = self.controls.all().take(20).collect();
+            let remedy = match Button::named(name) {
+                Ok(_) => format!("that is a key; bind an action to it, as in `controls: {{ \"dash\": [\"{name}\"] }}`"),
+                Err(_) => format!("bind it to keys in `controls`, or choose from `{}`", listed.join("`, `")),
+            };
+            Problem::unknown_or("action", name, self.controls.all(), &remedy)
+        })
     }
 
     pub fn tag(&self, name: &str) -> Result<TagId, Problem> {
@@ -76,10 +89,6 @@ impl<'a> Compiler<'a> {
         node.check(self.game.names.control(&node.text()?))
     }
 
-    pub fn signal(&self, node: Node) -> Option<u32> {
-        self.game.names.signals.get(&node.text()?)
-    }
-
     pub fn declare_tag(&mut self, name: &str, span: Span) -> TagId {
         let (index, new) = self.game.names.tags.declare(name);
         if new {
@@ -92,15 +101,16 @@ impl<'a> Compiler<'a> {
     pub fn declare_use(&mut self, sprite: SpriteId, how: Use, name: Option<(&str, Span)>) {
         let definition = &mut self.definitions[sprite.index()];
         definition.used = definition.used.max(how);
+        definition.dressed |= how == Use::Dressed;
         let Some((name, span)) = name else { return };
         let tag = self.declare_tag(name, span);
-        if !self.game.sprites[sprite].tags.contains(&tag) && !self.game.tags[tag].named_in.contains(&sprite) {
+        if self.named.insert((tag, sprite)) && self.game.tags[tag].sprites.binary_search(&sprite).is_err() {
             self.game.tags[tag].named_in.push(sprite);
         }
     }
 
     /// Every rule of the level and of its sprites, each once.
-    fn written_rules(&self) -> Vec<Node<'a>> {
+    pub fn written_rules(&self) -> Vec<Node<'a>> {
         let of_sprites = self.definitions.iter().flat_map(|definition| definition.own.items("rules"));
         self.level.items("rules").chain(of_sprites).collect()
     }
@@ -112,50 +122,19 @@ impl<'a> Compiler<'a> {
             self.level.all("legend").into_iter().flat_map(Node::pairs).flat_map(|(_, entry)| entry.one_or_list());
         let tested = self.own_tests().into_iter().filter_map(|test| test.field("place")).flat_map(Node::children);
         for placement in self.level.items("place").chain(spawns).chain(legends).chain(tested) {
-            let quoted = |node: Node<'a>| (node.kind() == Kind::Text).then(|| node.text()).flatten();
-            let sprite = quoted(placement.field("sprite").unwrap_or(placement));
-            let name = placement.field("name").and_then(|node| Some((quoted(node)?, node.span())));
+            let mut fields = [None; placements::FIELDS.len()];
+            match placement.kind() {
+                Kind::Fields | Kind::Map => fields = placement.some_fields(placements::FIELDS).0,
+                _ => fields[0] = placement.children().next().or(Some(placement)),
+            }
+            let [sprite, _, _, _, name, _, _, image, text, ..] = fields;
+            let sprite = sprite.filter(|node| node.kind() == Kind::Text).and_then(Node::text);
+            let name = name.and_then(|node| Some((node.text()?, node.span())));
             let name = name.as_ref().map(|(name, span)| (&**name, *span));
-            let how =
-                if placement.field("image").or(placement.field("text")).is_some() { Use::Dressed } else { Use::Plain };
+            let how = if image.or(text).is_some() { Use::Dressed } else { Use::Plain };
             match sprite.and_then(|sprite| self.game.names.sprites.get(&sprite)) {
                 Some(sprite) => self.declare_use(SpriteId(sprite), how, name),
-                None => _ = (name.map(|(name, span)| self.declare_tag(name, span))),
-            }
-        }
-    }
-
-    /// Finds the signals, and checks that each is both sent and heard.
-    pub fn declare_signals(&mut self) {
-        let (mut heard, mut sent) = (Vec::new(), Vec::new());
-        for (key, value) in self.written_rules().into_iter().flat_map(Node::pairs) {
-            let names = value.descendants().filter(|node| node.name() == "Signal").flat_map(Node::children);
-            let names = names.filter_map(|node| Some((node.text()?, node)));
-            if key.key() == "on" { heard.extend(names) } else { sent.extend(names) }
-        }
-        let sides = [
-            (&heard, &sent, "sends", "add the action `Signal(...)` to a rule"),
-            (&sent, &heard, "hears", "add a rule that is `on: Signal(...)`"),
-        ];
-        for (these, others, verb, remedy) in sides {
-            let mut known = Namespace::default();
-            others.iter().for_each(|(name, _)| _ = known.declare(name));
-            for (name, node) in these.iter().take_while(|(_, node)| !node.document().is_swamped()) {
-                if self.game.names.signals.declare(name).1 {
-                    self.game.signals.push(Signal { name: name.to_string(), listeners: Vec::new() });
-                }
-                if known.get(name).is_some() {
-                    continue;
-                }
-                let near = nearest(name, known.all());
-                let help = near.map_or(remedy.into(), |near| format!("did you mean `{near}`?"));
-                let problem = Problem::new(format!("unknown signal `{name}`: no rule {verb} it")).help(help);
-                // An included file may offer signals that this level has no use for.
-                match near {
-                    _ if node.span().file == 0 => _ = node.error::<()>(problem),
-                    Some(near) if !these.iter().any(|(name, _)| name == near) => node.warn(problem),
-                    _ => {}
-                }
+                None => _ = name.map(|(name, span)| self.declare_tag(name, span)),
             }
         }
     }

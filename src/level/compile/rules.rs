@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::values::{AMOUNT, COORDINATE};
-use super::{Compiler, Context, Parts};
+use super::{Compiler, Context, Parts, cost};
 use crate::level::{Event, Phase, Rule, SpriteId, TagId};
 use crate::source::Problem;
 use crate::source::ron::Node;
@@ -14,8 +14,11 @@ const EVENTS: [&str; 15] = [
     "Destroyed", "AnimationEnd", "Becomes", "Signal",
 ];
 
+const OF_SPRITES: [&str; 6] = ["Enter", "Touching", "Exit", "Outside", "Destroyed", "AnimationEnd"];
+
 impl<'a> Compiler<'a> {
     pub fn rules(&mut self) {
+        self.level.all("rules").into_iter().for_each(|list| _ = list.spend(cost::of_definition(list)));
         self.rules_of(None, &self.level.clone());
         for (sprite, parts) in self.concrete_sprites() {
             self.rules_of(Some(sprite), &parts);
@@ -40,10 +43,10 @@ impl<'a> Compiler<'a> {
         let event = self.event(on, &key, &context);
         context.other = match event {
             Some(Event::Contact(_, tag)) => Some(tag),
-            // Without its event there is no telling whether the rest may say `other`.
-            None if node.written().contains("other") || node.written().contains("Other") => return None,
-            None if node.written().contains("contact.") || node.written().contains("normal.") => return None,
-            _ => None,
+            Some(_) => None,
+            // It may be a sprite's rule in the wrong place, where each `self` would be blamed too.
+            None if owner.is_none() && OF_SPRITES.contains(&on.name()) => return None,
+            None => Some(TagId::NONE),
         };
         let when = when.and_then(|node| self.formula(node, &context));
         let cooldown = cooldown.and_then(|node| self.bounded(node, AMOUNT, &context));
@@ -62,8 +65,9 @@ impl<'a> Compiler<'a> {
 
     fn event(&mut self, node: Node, key: &str, context: &Context) -> Option<Event> {
         let name = node.variant("event", &EVENTS)?;
-        if matches!(name, "Enter" | "Touching" | "Exit" | "Outside" | "Destroyed" | "AnimationEnd") {
-            node.check(context.need_self(name))?;
+        if OF_SPRITES.contains(&name) && context.me.is_none() {
+            let problem = Problem::new(format!("`{name}` happens to an entity, but this rule is the level's"));
+            return node.error(problem.help("move it to the `rules` of the sprite that it is about"));
         }
         let argument = |example: &str| node.values(&format!("{name}({example})")).map(|[argument]| argument);
         let plain = |event| node.values::<0>(name).map(|_| event);
@@ -99,28 +103,5 @@ impl<'a> Compiler<'a> {
             },
             _ => Event::Signal(self.signal(argument("\"name\"")?)?),
         })
-    }
-
-    /// Warns of contact rules and `blocked_by` entries that can never apply.
-    pub fn warn_of_missing_colliders(&self) {
-        let game = &self.game;
-        let solid: Vec<_> =
-            game.tags.iter().map(|tag| tag.candidates().any(|sprite| game.sprites[sprite].collides)).collect();
-        for (sprite, parts) in self.concrete_sprites() {
-            let events = parts.items("rules").filter_map(|rule| rule.field("on"));
-            let watched =
-                events.filter(|on| matches!(on.name(), "Enter" | "Touching" | "Exit")).flat_map(Node::children);
-            let blockers = parts.all("blocked_by").into_iter().flat_map(Node::pairs).map(|(key, _)| key);
-            for node in watched.chain(blockers) {
-                let Some(TagId(tag)) = self.tag(node) else { continue };
-                let without = match solid[tag as usize] {
-                    _ if !game.sprites[sprite].collides => &game.sprites[sprite].name,
-                    false => &game.tags[tag as usize].name,
-                    true => continue,
-                };
-                let problem = Problem::new(format!("this can never collide, since `{without}` has no collider"));
-                node.warn(problem.help("give it one, such as `collider: Box()`"));
-            }
-        }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use crate::expr::{self, Form, Mistake, Syntax, Word};
-use crate::level::{Expr, Game, Prop, Read, SpriteId, Subject, TagId, Target};
+use crate::level::{Expr, Game, Prop, Read, Sprite, SpriteId, Subject, TagId, Target};
 use crate::source::{Problem, nearest};
 
 /// The names that stand alone, and so cannot be a var's.
@@ -26,7 +26,7 @@ const QUERIES: [(&str, &str); 6] = [
 pub struct Context {
     /// The sprite of `self`.
     pub me: Option<SpriteId>,
-    /// The tag of `other`, in a contact rule.
+    /// The tag of `other`, in a contact rule. It is [`TagId::NONE`] if the event could not be read.
     pub other: Option<TagId>,
     /// Whether there is an `i`.
     pub counted: bool,
@@ -68,10 +68,7 @@ pub fn expectation(game: &Game, text: &str) -> Result<(Expr, Vec<(Range<usize>, 
     while let Some(part) = open.pop() {
         match (expr::resolve(part, &mut context.scope(game))?, &part.form) {
             (read @ Expr::Read(_), Form::Name(..) | Form::Call(..)) => parts.push((part.range.clone(), read)),
-            (_, Form::Call(_, arguments)) => open.extend(arguments.iter().rev()),
-            (_, Form::Binary(_, operands)) => open.extend(operands.iter().rev()),
-            (_, Form::Unary(_, operand)) => open.push(operand),
-            _ => {}
+            _ => open.extend(part.operands().iter().rev()),
         }
     }
     Ok((whole, parts))
@@ -96,7 +93,7 @@ impl expr::Scope for Scope<'_> {
 
     fn name(&mut self, name: &Word, field: Option<&Word>) -> Result<Read, Mistake> {
         let Some(field) = field else { return at(name, self.global(name.text)) };
-        Ok(match name.text {
+        Ok(match if name.is_bare(name.text) { name.text } else { "" } {
             "mouse" => Read::Mouse(axis(field)?),
             "contact" | "normal" => {
                 at(name, self.context.need_other(name.text))?;
@@ -130,12 +127,16 @@ impl expr::Scope for Scope<'_> {
         Ok(match (name.text, rest) {
             ("held", []) => Read::Held(at(first, names.control(first.text))?),
             ("count", []) => Read::Count(tag()?),
-            ("overlaps", []) if first.text == "mouse" => Read::OverlapsMouse,
+            ("overlaps", []) if first.is_bare("mouse") => Read::OverlapsMouse,
             ("overlaps", []) => Read::Overlaps(tag()?, Box::new([Expr::Constant(0.0), Expr::Constant(0.0)])),
             ("overlaps", [x, y]) => {
                 Read::Overlaps(tag()?, Box::new([expr::resolve(x, self)?, expr::resolve(y, self)?]))
             }
             ("ray", [angle]) => Read::Ray(tag()?, Box::new(expr::resolve(angle, self)?)),
+            ("distance" | "angle_to", []) if first.is_bare("mouse") && tag().is_err() => {
+                let help = "the mouse is no entity: work it out from `mouse.x - self.x` and `mouse.y - self.y`";
+                return at(first, Err(Problem::new("unknown tag `mouse`").help(help)));
+            }
             ("distance", []) => Read::Distance(self.subject(first)?),
             ("angle_to", []) => Read::AngleTo(self.subject(first)?),
             _ => return at(name, Err(misuse())),
@@ -158,16 +159,24 @@ impl Scope<'_> {
     fn unknown_global(&self, name: &str) -> Problem {
         let names = &self.game.names;
         let remedy = match name {
-            "i" => "`i` is the index in a placement or a `Spawn`".into(),
+            "i" => "`i` is the index in a placement or a `Spawn` that has a `count`".into(),
             "not" => "write `!`".into(),
             "random" => "write `random(low, high)`".into(),
+            "pi" | "PI" => "angles are in degrees, so half a turn is `180`".into(),
             _ if self.context.me.is_some() && self.member(Subject::Me, name).is_ok() => format!("write `self.{name}`"),
             _ if OWNERS.contains(&name) => format!("say which of its numbers, as in `{name}.x`"),
             _ if names.tags.get(name).is_some() => format!("that is a tag: write `{name}.x` or `count({name})`"),
             _ if names.controls.get(name).is_some() => format!("that is an action: write `held({name})`"),
             _ => {
-                let remedy = format!("declare it in the level: `vars: {{ \"{name}\": 0 }}`");
-                return Problem::unknown_or("var", name, names.vars.all().into_iter().chain(GLOBALS), &remedy);
+                let is_longer = |known: &&str| known.strip_prefix(name).is_some_and(|rest| rest.starts_with('-'));
+                let remedy = match names.vars.all().chain(names.tags.all()).find(is_longer) {
+                    Some(known) => format!("a name with `-` in it goes in single quotes: `'{known}'`"),
+                    None if name.starts_with(char::is_uppercase) => {
+                        "vars and expressions hold numbers, never words; if this is a var, declare it in `vars`".into()
+                    }
+                    None => format!("declare it in the level: `vars: {{ \"{name}\": 0 }}`"),
+                };
+                return Problem::unknown_or("var", name, GLOBALS.into_iter().chain(names.vars.all()), &remedy);
             }
         };
         Problem::new(format!("unknown var `{name}`")).help(remedy)
@@ -175,6 +184,7 @@ impl Scope<'_> {
 
     fn subject(&self, name: &Word) -> Result<Subject, Mistake> {
         let subject = match name.text {
+            tag if !name.is_bare(tag) => self.game.names.tag(tag).map(Subject::Tag),
             "self" => self.context.need_self("self").map(|_| Subject::Me),
             "parent" => self.context.need_self("parent").map(|_| Subject::Parent),
             "other" => self.context.need_other("other").map(|_| Subject::Other),
@@ -194,28 +204,35 @@ impl Scope<'_> {
             return Ok(Target::Prop(subject, prop));
         }
         let game = self.game;
-        let sprites: Vec<SpriteId> = match (subject, self.context.other) {
-            (Subject::Me, _) => Vec::from_iter(self.context.me),
-            (Subject::Tag(tag), _) | (Subject::Other, Some(tag)) => game.tags[tag].candidates().collect(),
-            _ => game.sprite_ids().collect(),
+        let tag = match subject {
+            Subject::Tag(tag) => Some(tag),
+            Subject::Other => self.context.other.filter(|&tag| tag != TagId::NONE),
+            Subject::Me | Subject::Parent => None,
         };
-        let var = game.names.entity_vars.get(name);
-        let slot = var.and_then(|var| sprites.iter().find_map(|&sprite| game.sprites[sprite].slot_of(var)));
-        match var.zip(slot) {
-            Some((_, slot)) if subject == Subject::Me => Ok(Target::OwnVar(slot as u32)),
-            Some((var, _)) => Ok(Target::EntityVar(subject, var)),
-            None => {
-                let vars = sprites.iter().flat_map(|&sprite| &game.sprites[sprite].vars);
-                let known = vars.map(|&var| game.entity_vars[var as usize].as_str());
-                let remedy = format!("declare it in the sprite: `vars: {{ \"{name}\": 0 }}`");
-                Err(Problem::unknown_or(
-                    "property or var",
-                    name,
-                    known.chain(Prop::NAMES.map(|(name, _)| name)),
-                    &remedy,
-                ))
+        let sprites = || -> Box<dyn Iterator<Item = &Sprite>> {
+            match (tag, self.context.me.filter(|_| subject == Subject::Me)) {
+                (Some(tag), _) => Box::new(game.tags[tag].candidates().map(|sprite| &game.sprites[sprite])),
+                (None, Some(me)) => Box::new(std::iter::once(&game.sprites[me])),
+                (None, None) => Box::new(game.sprites.iter()),
             }
-        }
+        };
+        let found = game.names.entity_vars.get(name).and_then(|var| match subject {
+            Subject::Me => sprites().next()?.slot_of(var).map(|slot| Target::OwnVar(slot as u32)),
+            _ if tag.is_none() => Some(Target::EntityVar(subject, var)),
+            _ => sprites().find_map(|sprite| sprite.slot_of(var)).map(|_| Target::EntityVar(subject, var)),
+        });
+        found.ok_or_else(|| {
+            let vars = sprites().flat_map(|sprite| &sprite.vars).map(|&var| game.entity_vars[var as usize].as_str());
+            let owner = sprites().next().filter(|_| tag.is_some() || subject == Subject::Me);
+            let remedy = match (game.names.vars.get(name), owner) {
+                (Some(_), _) => format!("that is one of the level's vars: write `{name}` alone"),
+                (None, Some(owner)) => {
+                    format!("declare it in the sprite `{}`: `vars: {{ \"{name}\": 0 }}`", owner.name)
+                }
+                (None, None) => format!("declare it in the sprite: `vars: {{ \"{name}\": 0 }}`"),
+            };
+            Problem::unknown_or("property or var", name, Prop::NAMES.iter().map(|&(name, _)| name).chain(vars), &remedy)
+        })
     }
 
     /// What `Set`, `Add` and `Tween` write to.

@@ -3,10 +3,13 @@
 use glam::{BVec2, Vec2};
 
 use super::values::{AMOUNT, WHITE, blend, color, flag, one_or_pair};
-use super::{Compiler, Context, Parts};
+use super::{Compiler, Context, Parts, cost};
 use crate::level::{Prop, Response, Slot, Sprite, SpriteId};
 use crate::source::ron::Node;
-use crate::source::{MAX_NESTING, Problem};
+use crate::source::{MAX_NESTING, Problem, nearest};
+
+/// Every entity carries all of its sprite's vars, and animations are looked for one by one.
+const MOST_ENTRIES: usize = 1024;
 
 #[rustfmt::skip]
 const FIELDS: [&str; 35] = [
@@ -33,13 +36,17 @@ pub struct Definition<'a> {
     /// Those, after the same of each ancestor.
     pub parts: Parts<'a>,
     pub used: Use,
+    /// Some placement gives it an `image` or a `text`.
+    pub dressed: bool,
     pub inherited: bool,
+    /// What it is `like` is unknown, so whatever it seems to lack may come from there.
+    orphaned: bool,
 }
 
 impl Definition<'_> {
     /// It only passes things on, so it may lack what its heirs supply, such as the image for its `Box()`.
     pub fn is_abstract(&self) -> bool {
-        self.inherited && self.used == Use::Never
+        self.orphaned || (self.inherited && self.used == Use::Never)
     }
 }
 
@@ -52,12 +59,18 @@ impl<'a> Compiler<'a> {
             let first = history.iter().rposition(|&(_, value)| !extends(value)).unwrap_or(0);
             let own = Parts(history[first..].iter().map(|&(_, value)| value).collect());
             let span = history[history.len() - 1].0.span();
-            self.add_sprite(Sprite { name: name.to_string(), span, ..Sprite::default() }, own);
+            if history[0].0.spend(cost::SPRITE_COST).is_some() {
+                self.add_sprite(Sprite { name: name.to_string(), span, ..Sprite::default() }, own);
+            }
         }
+        let bases: Vec<_> = self.game.sprite_ids().map(|sprite| self.base(sprite)).collect();
+        let mut too_deep = false;
         for sprite in self.game.sprite_ids() {
-            let lineage = self.lineage(sprite);
+            let (lineage, whole) = self.lineage(sprite, &bases, &mut too_deep);
+            self.definitions[sprite.index()].orphaned = !whole;
             let parts = lineage.iter().rev().flat_map(|ancestor| &self.definitions[ancestor.index()].own.0);
-            let parts = Parts(parts.copied().collect());
+            let parts =
+                Parts(parts.copied().take_while(|&part| part.spend(cost::of_definition(part)).is_some()).collect());
             for &ancestor in &lineage {
                 self.definitions[ancestor.index()].inherited |= ancestor != sprite;
                 let Sprite { name, span, .. } = &self.game.sprites[ancestor];
@@ -88,31 +101,59 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The sprite, then what it is `like`, and so on.
-    fn lineage(&self, sprite: SpriteId) -> Vec<SpriteId> {
+    /// A sprite's `like`, and the sprite that it names or is a slip for.
+    fn base(&self, sprite: SpriteId) -> Option<(Node<'a>, Option<SpriteId>)> {
+        let (like, names) =
+            (self.definitions[sprite.index()].own.0[0].field("like")?.present()?, &self.game.names.sprites);
+        let meant = || names.get(nearest(&like.text()?, names.all())?).map(SpriteId).filter(|&base| base != sprite);
+        Some((like, self.sprite(like).or_else(meant)))
+    }
+
+    /// The sprite, then what it is `like`, and so on; and whether that came to a proper end.
+    fn lineage(
+        &self,
+        sprite: SpriteId,
+        bases: &[Option<(Node, Option<SpriteId>)>],
+        too_deep: &mut bool,
+    ) -> (Vec<SpriteId>, bool) {
         let mut lineage = vec![sprite];
-        while let Some(like) = self.definitions[lineage[lineage.len() - 1].index()].own.0[0].field("like")
-            && let Some(base) = like.present().and_then(|like| self.sprite(like))
-        {
-            if let Some(start) = lineage.iter().position(|&heir| heir == base) {
-                let chain: Vec<_> =
-                    lineage[start..].iter().chain([&base]).map(|&id| &*self.game.sprites[id].name).collect();
-                let problem = Problem::new(format!("`like` goes round in a circle: {}", chain.join(" -> ")));
-                like.error::<()>(problem.help("move what they share to a sprite that is like none of them"));
-                break;
+        while let Some((like, base)) = bases[lineage[lineage.len() - 1].index()] {
+            match base {
+                // Only the first sprite of a circle reports it.
+                Some(base) if base == sprite && lineage.iter().all(|&heir| heir >= sprite) => {
+                    let chain: Vec<_> = lineage.iter().chain([&base]).map(|&id| &*self.game.sprites[id].name).collect();
+                    let problem = Problem::new(format!("`like` goes round in a circle: {}", chain.join(" -> ")));
+                    like.error::<()>(problem.help("move what they share to a sprite that is like none of them"));
+                }
+                Some(base) if lineage.contains(&base) => {}
+                Some(base) if lineage.len() <= MAX_NESTING => {
+                    lineage.push(base);
+                    continue;
+                }
+                Some(_) if !std::mem::replace(too_deep, true) => {
+                    let problem = Problem::new(format!(
+                        "this passes the limit of {MAX_NESTING} sprites that are `like` one another"
+                    ));
+                    like.error::<()>(problem.help("inherit from an earlier sprite of the chain"));
+                }
+                _ => {}
             }
-            if lineage.len() > MAX_NESTING {
-                let problem = Problem::new(format!("`like` may nest {MAX_NESTING} deep at most"));
-                like.error::<()>(problem.help("inherit from an earlier sprite of the chain"));
-                break;
-            }
-            lineage.push(base);
+            return (lineage, false);
         }
-        lineage
+        (lineage, true)
     }
 
     fn declare_entity_vars(&mut self, sprite: SpriteId, parts: &Parts) {
-        for (name, key, _) in parts.entries("vars") {
+        let [vars, _] = ["vars", "animations"].map(|field| {
+            let mut entries = parts.entries(field);
+            if let Some((_, key, _)) = entries.get(MOST_ENTRIES) {
+                let problem = Problem::new(format!("this passes the limit of {MOST_ENTRIES} `{field}` in a sprite"));
+                key.give_up(problem.help("share them out among several sprites"));
+                entries.clear();
+            }
+            entries
+        });
+        for (name, key, _) in vars {
             if Prop::NAMES.iter().any(|(prop, _)| *prop == name) {
                 let problem = Problem::new(format!("every entity already has `{name}`"));
                 key.error::<()>(problem.help("give this var another name"));
@@ -134,7 +175,9 @@ impl<'a> Compiler<'a> {
 
     /// The sprites that can have entities, with their merged definitions.
     pub fn concrete_sprites(&self) -> Vec<(SpriteId, Parts<'a>)> {
-        let concrete = |(_, definition): &(_, &Definition)| !definition.is_abstract() && !definition.parts.0.is_empty();
+        let concrete = |(_, definition): &(_, &Definition)| {
+            !definition.is_abstract() && definition.parts.0.first().is_some_and(|part| !part.document().is_swamped())
+        };
         let sprites = self.game.sprite_ids().zip(&self.definitions).filter(concrete);
         sprites.map(|(id, definition)| (id, definition.parts.clone())).collect()
     }
@@ -144,10 +187,9 @@ impl<'a> Compiler<'a> {
         for (id, parts) in self.concrete_sprites() {
             let look = self.look(id, None);
             self.game.sprites[id].look = look;
-            let mut settings = Vec::new();
-            for &part in &parts.0 {
-                self.settings(part, id, look, &Context::of(Some(id)), &mut settings);
-            }
+            let (mut settings, context) = (Vec::new(), Context::of(Some(id)));
+            parts.0.iter().for_each(|&part| self.settings(part, look, &context, &mut settings));
+            self.var_settings(parts.entries("vars"), id, &context, &mut settings);
             let blocker = |(_, key, value): (_, Node, Node)| self.tag(key).zip(response(value.present()?));
             let blocked_by = parts.entries("blocked_by").into_iter().filter_map(blocker).collect();
 

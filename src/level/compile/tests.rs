@@ -1,14 +1,33 @@
 //! A level's `tests`, and the input events that they share with input files.
 
 use super::values::{COORDINATE, flag, inside};
-use super::{Compiler, Context};
-use crate::level::{Condition, InputEvent, RECORDING_VERSION, Script, Test};
-use crate::source::Problem;
+use super::{Compiler, Context, cost, expectation};
+use crate::expr;
+use crate::level::{Condition, Game, InputEvent, RECORDING_VERSION, Script, Test};
 use crate::source::ron::{Kind, Node};
+use crate::source::{Problem, Severity, Span};
 
 const DEFAULT_TICKS: u64 = 60;
 /// A day of play. A test of more would look like a hang.
 const MOST_TICKS: u64 = 24 * 60 * 60 * 60;
+
+/// Far more than a doubt takes, since each costs a search among all the names, and then among all the levels.
+const DOUBT_COST: usize = 16 << 10;
+
+/// A name in a test that its own level lacks. The test may have gone on to another by the time it is used.
+pub enum Doubt {
+    Action(String),
+    Condition(String),
+}
+
+impl Doubt {
+    pub fn is_settled_by(&self, game: &Game) -> bool {
+        match self {
+            Self::Action(name) => game.names.controls.get(name).is_some(),
+            Self::Condition(text) => expectation(game, text).is_ok(),
+        }
+    }
+}
 
 impl<'a> Compiler<'a> {
     /// An included file's tests were written for that file alone.
@@ -25,6 +44,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn test(&mut self, node: Node<'a>, index: usize) -> Option<Test> {
+        node.spend(cost::SPRITE_COST)?;
         let [name, seed, vars, place, input, hold, until, ticks, expect] =
             node.fields(["name", "seed", "vars", "place", "input", "hold", "until", "ticks", "expect"])?;
         let place = place.into_iter().flat_map(Node::list);
@@ -35,22 +55,10 @@ impl<'a> Compiler<'a> {
         };
         let vars = vars.into_iter().flat_map(|map| map.entries(Node::text)).filter_map(var).collect();
 
-        // What it presses and expects may belong to a level that it goes on to, and then only playing it can tell.
-        let may_leave = !self.exits.is_empty();
-        let known = |action: &str| if may_leave { Ok(()) } else { self.game.names.control(action).map(drop) };
-        let mut script = events(input, known);
+        let mut script = events(input, |node| self.test_action(node));
         script.seed = seed.and_then(|node| node.whole(0..=u64::MAX));
-        let condition = |node: Node| {
-            let check = |text: &str| match may_leave {
-                true => crate::expr::parse(text).map(drop),
-                false => super::expectation(&self.game, text).map(drop),
-            };
-            inside(node, check).and(node.text()).map(|text| Condition { text: text.into_owned(), span: node.span() })
-        };
         let hold = hold.into_iter().flat_map(|map| map.entries(Node::text));
-        let hold = hold.filter_map(|(action, key, value)| {
-            key.check(known(&action)).and(Some(action.into()).zip(condition(value)))
-        });
+        let hold = hold.filter_map(|(_, key, value)| self.test_action(key).zip(self.condition(value))).collect();
         let expect = node.require(expect.or(until), "expect: \"score == 10\"")?;
         if expect.one_or_list().next().is_none() {
             return expect.error(Problem::new("this test expects nothing").help("write `expect: \"score == 10\"`"));
@@ -62,10 +70,34 @@ impl<'a> Compiler<'a> {
             place,
             script,
             ticks: ticks.and_then(|node| node.whole(0..=MOST_TICKS)).unwrap_or(DEFAULT_TICKS),
-            hold: hold.collect(),
-            until: until.and_then(condition),
-            expect: expect.one_or_list().filter_map(condition).collect(),
+            hold,
+            until: until.and_then(|node| self.condition(node)),
+            expect: expect.one_or_list().filter_map(|node| self.condition(node)).collect(),
         })
+    }
+
+    fn test_action(&mut self, node: Node) -> Option<String> {
+        let name = node.text()?.into_owned();
+        if let Err(problem) = self.game.names.control(&name) {
+            self.doubt(node, node.span(), Doubt::Action(name.clone()), problem);
+        }
+        Some(name)
+    }
+
+    fn condition(&mut self, node: Node) -> Option<Condition> {
+        let text = inside(node, |text| expr::parse(text).map(|_| text.to_owned()))?;
+        if let Err(mistake) = expectation(&self.game, &text) {
+            self.doubt(node, node.span_inside(mistake.range), Doubt::Condition(text.clone()), mistake.problem);
+        }
+        Some(Condition { text, span: node.span() })
+    }
+
+    fn doubt(&mut self, node: Node, span: Span, doubt: Doubt, problem: Problem) {
+        if self.exits.is_empty() {
+            node.document().report(Severity::Error, span, problem);
+        } else if node.spend(DOUBT_COST).is_some() {
+            self.doubts.push((doubt, self.game.sources.error(span, problem)));
+        }
     }
 }
 
@@ -86,14 +118,13 @@ pub fn script(root: Node, known: impl Fn(&str) -> Result<(), Problem>) -> Option
     Some(Script {
         seed: seed.and_then(|node| node.whole(0..=u64::MAX)),
         saved: saved.filter_map(|(name, _, value)| Some((name.into_owned(), value.number()?))).collect(),
-        ..events(list, known)
+        ..events(list, |node| node.text().filter(|name| node.check(known(name)).is_some()).map(String::from))
     })
 }
 
-fn events(list: Option<Node>, known: impl Fn(&str) -> Result<(), Problem>) -> Script {
+fn events(list: Option<Node>, mut action: impl FnMut(Node) -> Option<String>) -> Script {
     let mut script = Script::default();
-    let action = |node: Node| node.text().filter(|name| node.check(known(name)).is_some()).map(String::from);
-    for node in list.into_iter().flat_map(Node::list).take_while(|node| !node.document().is_swamped()) {
+    for node in list.into_iter().flat_map(Node::list) {
         let Some([tick, press, release, mouse, left, right, restart, hash]) =
             node.fields(["tick", "press", "release", "mouse", "stick", "right_stick", "restart", "hash"])
         else {
@@ -106,8 +137,8 @@ fn events(list: Option<Node>, known: impl Fn(&str) -> Result<(), Problem>) -> Sc
             mouse.and_then(|node| node.vector(COORDINATE)).map(InputEvent::Mouse),
             stick(left, 0),
             stick(right, 1),
-            press.and_then(action).map(InputEvent::Press),
-            release.and_then(action).map(InputEvent::Release),
+            press.and_then(&mut action).map(InputEvent::Press),
+            release.and_then(&mut action).map(InputEvent::Release),
         ];
         script.events.extend(events.into_iter().flatten().map(|event| (tick, event)));
         let digits = |node: Node| {

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use glam::Vec2;
 
-use super::{Compiler, Context};
+use super::{Compiler, Context, cost};
 use crate::expr::{self, Mistake};
 use crate::level::{Blend, Color, Formula, MAX_COORDINATE, Template};
-use crate::source::Problem;
 use crate::source::ron::{Kind, Node};
+use crate::source::{Problem, excerpt, nearest};
 
 pub const COORDINATE: RangeInclusive<f32> = -MAX_COORDINATE..=MAX_COORDINATE;
 pub const LENGTH: RangeInclusive<f32> = 0.0..=2.0 * MAX_COORDINATE;
@@ -20,18 +20,18 @@ pub const AMOUNT: RangeInclusive<f32> = 0.0..=1e12;
 pub const WHITE: Color = [255; 4];
 
 pub fn color(node: Node) -> Option<Color> {
-    if node.kind() != Kind::Text {
-        return node
-            .expected("a colour", "write a CSS colour in quotes: `\"#ff8800\"`, `\"rgb(255, 136, 0)\"` or `\"gold\"`");
+    if !matches!(node.kind(), Kind::Text | Kind::Word | Kind::Char) {
+        let help = "write a CSS colour in quotes: `\"#ff8800\"`, `\"rgb(255, 136, 0)\"` or `\"gold\"`";
+        return node.expected("a colour", help);
     }
     let text = node.text()?;
     node.check(csscolorparser::parse(&text).map(|color| color.to_rgba8()).map_err(|_| {
         let names = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
-        let help = match crate::source::nearest(&text, names) {
+        let help = match nearest(&text, names) {
             Some(name) => format!("did you mean `{name}`?"),
             None => "write a CSS colour, such as `\"#ff8800\"`, `\"#f80c\"` or `\"gold\"`".into(),
         };
-        Problem::new(format!("unknown colour `{text}`")).help(help)
+        Problem::new(format!("unknown colour `{}`", excerpt(&text))).help(help)
     }))
 }
 
@@ -45,7 +45,11 @@ pub fn flag(node: Option<Node>) -> bool {
 
 /// A number for both axes, or a pair.
 pub fn one_or_pair(node: Node, range: RangeInclusive<f32>) -> Option<Vec2> {
-    if node.kind() == Kind::Tuple { node.vector(range) } else { node.within(range).map(Vec2::splat) }
+    if matches!(node.kind(), Kind::Tuple | Kind::List) {
+        node.vector(range)
+    } else {
+        node.within(range).map(Vec2::splat)
+    }
 }
 
 /// Runs a parser on a text's value, and reports its mistake at the right place inside the quotes.
@@ -60,18 +64,26 @@ impl Compiler<'_> {
             (Kind::Text, _) => inside(node, |text| expr::resolve(&expr::parse(text)?, &mut context.scope(&self.game)))?,
             (Kind::Word, "true" | "false") => expr::Expr::Constant(node.flag()?.into()),
             (Kind::Number, _) | (_, "inf" | "NaN") => expr::Expr::Constant(node.number()?),
+            (_, "True" | "False") => return node.flag().and(None),
             (_, "") => return node.expected("a number or an expression", "write `10`, or in quotes `\"score + 10\"`"),
-            _ => return node.expected("a number", format!("an expression goes in quotes: `\"{}\"`", node.written())),
+            _ => {
+                return node
+                    .expected("a number", format!("an expression goes in quotes: `\"{}\"`", excerpt(node.written())));
+            }
         };
+        if expr.constant().is_none() {
+            node.spend(cost::of_expr(&expr))?;
+        }
         Some(Formula { expr, span: node.span() })
     }
 
-    /// A formula that, if it is a plain number, lies in a range.
+    /// A formula that, if it is constant, lies in a range.
     pub fn bounded(&self, node: Node, range: RangeInclusive<f32>, context: &Context) -> Option<Formula> {
-        if node.kind() == Kind::Number {
-            node.within(range)?;
+        let formula = self.formula(node, context)?;
+        if let Some(number) = formula.expr.constant() {
+            node.confine(number, range)?;
         }
-        self.formula(node, context)
+        Some(formula)
     }
 
     /// A field of `owner` that is a formula, is not negative and has a default.
@@ -92,6 +104,7 @@ impl Compiler<'_> {
     }
 
     pub fn template(&self, node: Node, context: &Context) -> Option<Template> {
+        node.spend(cost::TEMPLATE_BYTE_COST * node.written().len())?;
         inside(node, |text| Template::parse(text, &mut context.scope(&self.game)))
     }
 }

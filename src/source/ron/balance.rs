@@ -74,7 +74,8 @@ fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
 
 fn unclosed(opener: &Bracket, last_line: usize) -> (Range<usize>, Problem) {
     let (open, close) = brackets(opener.kind);
-    let place = if last_line == opener.line { "on this line".into() } else { format!("by the end of line {last_line}") };
+    let place =
+        if last_line == opener.line { "on this line".into() } else { format!("by the end of line {last_line}") };
     let problem = Problem::new(format!("this `{open}` is never closed"));
     (opener.range.clone(), problem.help(format!("add the missing `{close}`, probably {place}")))
 }

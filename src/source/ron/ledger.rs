@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::source::Problem;
+use crate::source::{Diagnostic, Problem, Severity};
 
 /// Past this many errors, or warnings in one file, more would not be read.
 pub(super) const MOST_MESSAGES: usize = 100;
@@ -31,10 +31,14 @@ impl Ledger {
         self.closed.store(true, Relaxed);
     }
 
-    /// Counts an error, which may have been found before. Says whether that is enough of them.
-    pub(super) fn count_error(&self, is_new: bool) -> bool {
+    /// Counts an error, which may have been found before. If that is enough of them, closes and says so.
+    pub fn count_error(&self, is_new: bool) -> Option<Diagnostic> {
         let errors = self.errors.fetch_add(is_new.into(), Relaxed) + usize::from(is_new);
-        errors >= MOST_MESSAGES || self.findings.fetch_add(1, Relaxed) >= MOST_FINDINGS
+        (errors >= MOST_MESSAGES || self.findings.fetch_add(1, Relaxed) >= MOST_FINDINGS).then(|| {
+            self.close();
+            let problem = Problem::new("there may be more mistakes").help("fix those shown, then check again");
+            Diagnostic { severity: Severity::Warning, problem, site: None }
+        })
     }
 
     /// Counts memory that the game needs.
@@ -43,7 +47,8 @@ impl Ledger {
         if self.bytes.fetch_add(bytes.min(MOST_BYTES), Relaxed).saturating_add(bytes) <= MOST_BYTES {
             return Ok(());
         }
-        Err(Problem::new(format!("loaded, the game's levels would pass the limit of {} GiB", MOST_BYTES >> 30))
-            .help("each sprite has a copy of all that it is `like`, and each level of all that it includes: share less"))
+        Err(Problem::new(format!("loaded, the game's levels would pass the limit of {} GiB", MOST_BYTES >> 30)).help(
+            "each sprite has a copy of all that it is `like`, and each level of all that it includes: share less",
+        ))
     }
 }

@@ -119,20 +119,20 @@ impl Document {
             let site = Some(Site { file: self.file.clone(), range: span.range() });
             messages.push(Diagnostic { severity, problem, site });
         }
-        if severity == Severity::Error && self.ledger.count_error(is_new) {
-            let problem = Problem::new("there may be more mistakes").help("fix those shown, then check again");
-            messages.push(Diagnostic { severity: Severity::Warning, problem, site: None });
-            self.ledger.close();
+        if severity == Severity::Error {
+            messages.extend(self.ledger.count_error(is_new));
         }
     }
 
     #[inline]
     fn spend(&self, span: Span, bytes: usize) -> Option<()> {
-        let give_up = |problem| {
-            self.report(Severity::Error, span, problem);
-            self.ledger.close();
-        };
-        self.ledger.spend(bytes).map_err(give_up).ok()
+        self.ledger.spend(bytes).map_err(|problem| self.give_up(span, problem)).ok()
+    }
+
+    #[cold]
+    fn give_up(&self, span: Span, problem: Problem) {
+        self.report(Severity::Error, span, problem);
+        self.ledger.close();
     }
 
     fn has_error_in(&self, span: Span) -> bool {

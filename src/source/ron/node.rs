@@ -46,7 +46,9 @@ impl<'a> Node<'a> {
         let written = self.written();
         match self.kind() {
             Kind::Word => written.strip_prefix("r#").unwrap_or(written),
-            Kind::Tuple | Kind::Fields => written.split(|c: char| c.is_whitespace() || "({/".contains(c)).next().unwrap_or(""),
+            Kind::Tuple | Kind::Fields => {
+                written.split(|c: char| c.is_whitespace() || "({/".contains(c)).next().unwrap_or("")
+            }
             _ => "",
         }
     }
@@ -108,6 +110,12 @@ impl<'a> Node<'a> {
         if self.kind() == Kind::Text { self.document.span(at(range.start)..at(range.end)) } else { self.mark() }
     }
 
+    /// Reports a limit that is passed here, and ends the reading.
+    #[cold]
+    pub fn give_up(self, problem: Problem) {
+        self.document.give_up(self.mark(), problem);
+    }
+
     /// Whether an error has been reported in it.
     pub fn has_errors(self) -> bool {
         self.kind() == Kind::Broken || self.document.has_error_in(self.span())
@@ -131,7 +139,11 @@ impl<'a> Node<'a> {
 
     fn mark(self) -> Span {
         let (span, name) = (self.span(), self.written_name());
-        if name.is_empty() || self.kind() == Kind::Word { span } else { Span { end: span.start + name.len() as u32, ..span } }
+        if name.is_empty() || self.kind() == Kind::Word {
+            span
+        } else {
+            Span { end: span.start + name.len() as u32, ..span }
+        }
     }
 
     /// Reports that something else should stand here.

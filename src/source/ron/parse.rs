@@ -171,7 +171,8 @@ impl<'a> Parser<'a> {
             Token::Colon if may_be_key && is_name => self.advance(),
             Token::Comma | Token::Close(_) if matches!(kind, Kind::Tuple | Kind::List) => return Some(()),
             Token::Equals if may_be_key && is_name && self.peek() != Token::Equals => {
-                self.slip(self.range.clone(), Problem::new("expected `:`, found `=`").help("write `name: value`"));
+                let help = format!("write `{}:`", excerpt(self.slice(&self.previous)));
+                self.slip(self.range.clone(), Problem::new("expected `:`, found `=`").help(help));
                 self.advance();
             }
             _ if may_be_key && self.lacks_colon(first, kind) => {
@@ -186,6 +187,12 @@ impl<'a> Parser<'a> {
             self.items[group].kind = Kind::Fields;
         }
         let value = self.items.len();
+        if self.token == Token::Word && self.on_new_line() && self.peek() == Token::Colon {
+            let here = self.previous.end..self.previous.end;
+            self.slip(here.clone(), Problem::new("a value is missing").help("write one after the `:`"));
+            self.push(Kind::Broken, here);
+            return Some(());
+        }
         self.value(depth)?;
         if matches!(self.token, Token::Comma | Token::Close(_)) { Some(()) } else { self.stumble(value, true) }
     }
@@ -257,7 +264,10 @@ impl<'a> Parser<'a> {
             token if !token.starts_value() => false,
             _ if self.on_new_line() => true,
             _ if keyed => matches!(self.peek(), Token::Colon | Token::Equals),
-            _ => !is_word_of_a_sum(self.slice(&self.range)) && !self.slice(&self.previous).starts_with(char::is_lowercase),
+            _ => {
+                !is_word_of_a_sum(self.slice(&self.range))
+                    && !self.slice(&self.previous).starts_with(char::is_lowercase)
+            }
         };
         if !is_next_entry {
             return self.garbled(value, self.span_of(value).start);
@@ -281,7 +291,10 @@ impl<'a> Parser<'a> {
                 _ if before.ends_with("(\"") => {
                     ("a quote ends this text too early", "names in an expression take no quotes: `\"count(rock)\"`")
                 }
-                _ => ("a quote is missing here, or is one too many", "end each text with `\"`, and write one inside it as `\\\"`"),
+                _ => (
+                    "a quote is missing here, or is one too many",
+                    "end each text with `\"`, and write one inside it as `\\\"`",
+                ),
             };
             return self.fail(self.previous.clone(), Problem::new(cause).help(help));
         }
@@ -325,8 +338,11 @@ impl<'a> Parser<'a> {
         let unit = whole.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let is_measure = unit.len() < whole.len() && unit.trim().chars().all(|c| c.is_alphabetic() || "%°".contains(c));
         let help = match whole.chars().next() {
-            None => "write one here, or remove what stands before it".into(),
-            Some('“' | '”' | '„' | '‘' | '’') => "write straight quotes, `\"`, not a word processor's curly ones".into(),
+            None if self.slice(&self.previous) == ":" => "write one after the `:`".into(),
+            None => "write one here, or remove the comma".into(),
+            Some('“' | '”' | '„' | '‘' | '’') => {
+                "write straight quotes, `\"`, not a word processor's curly ones".into()
+            }
             Some('#') if whole.starts_with("#:") => "a legend's character goes in single quotes: `'#'`".into(),
             Some('#') => format!("a colour goes in quotes: `\"{shown}\"`"),
             Some(':' | '=') => "one `:` is enough between a name and its value".into(),
@@ -334,7 +350,9 @@ impl<'a> Parser<'a> {
             _ if whole.starts_with("--") || whole.starts_with("<!--") => "a comment starts with `//`".into(),
             _ if whole.contains("::") => "write the last word alone, with nothing before `::`".into(),
             _ if whole.contains(": ") => "a value or a comma is missing before this name".into(),
-            _ if whole.contains('"') => "put the whole of an expression in one pair of quotes, and commas between entries".into(),
+            _ if whole.contains('"') => {
+                "put the whole of an expression in one pair of quotes, and commas between entries".into()
+            }
             _ => format!("a text, a path or an expression goes in quotes: `\"{shown}\"`"),
         };
         let cause = if whole.is_empty() { "a value is missing".into() } else { format!("cannot read `{shown}`") };
@@ -351,19 +369,29 @@ impl<'a> Parser<'a> {
     fn misfit(&mut self, group: usize, first: usize) -> Option<()> {
         let (kind, key, mark) = (self.items[group].kind, self.items[first].kind, self.span_of(first));
         let (before, name) = (&self.text[..mark.start], excerpt(self.slice(&mark)));
-        let is_decimal = key == Kind::Number && before.strip_suffix(',').is_some_and(|before| before.ends_with(char::is_numeric));
+        let is_decimal =
+            key == Kind::Number && before.strip_suffix(',').is_some_and(|before| before.ends_with(char::is_numeric));
         let (cause, help) = match (kind, key) {
             (Kind::List, Kind::Word) => {
                 ("a list's items have no names", format!("put each item in its own brackets: `[({name}: ...)]`"))
             }
             (Kind::List, _) => ("a list's items have no names", format!("use curly brackets: `{{ {name}: ... }}`")),
-            (Kind::Tuple, _) => ("named and unnamed values cannot be mixed", "name every value in these brackets, or none".into()),
-            _ if is_decimal => ("this number has no name", "decimals take a point, as in `1.5`; a pair is `(1, 5)`".into()),
-            (Kind::Map, _) => ("expected `\"name\": value`", "names go in quotes, and a plain list goes in `[ ]`".into()),
-            (_, Kind::Word) if name.starts_with(char::is_lowercase) => {
-                ("expected `:` and a value after this name", "a field looks like `font_size: 24`, with its name in one word".into())
+            (Kind::Tuple, _) => {
+                ("named and unnamed values cannot be mixed", "name every value in these brackets, or none".into())
             }
-            (_, Kind::Number) => ("this number has no name", "a pair goes in brackets of its own, as in `at: (10, 20)`".into()),
+            _ if is_decimal => {
+                ("this number has no name", "decimals take a point, as in `1.5`; a pair is `(1, 5)`".into())
+            }
+            (Kind::Map, _) => {
+                ("expected `\"name\": value`", "names go in quotes, and a plain list goes in `[ ]`".into())
+            }
+            (_, Kind::Word) if name.starts_with(char::is_lowercase) => (
+                "expected `:` and a value after this name",
+                "a field looks like `font_size: 24`, with its name in one word".into(),
+            ),
+            (_, Kind::Number) => {
+                ("this number has no name", "a pair goes in brackets of its own, as in `at: (10, 20)`".into())
+            }
             _ => ("this value has no name", "every value in these brackets needs one, as in `collider: Box()`".into()),
         };
         // One bad field leaves the others readable. Elsewhere the whole group is in doubt.
@@ -374,6 +402,8 @@ impl<'a> Parser<'a> {
         self.items.truncate(if kind == Kind::Fields { first } else { group + 1 });
         if kind != Kind::Fields {
             self.items[group].kind = Kind::Broken;
+        } else if key == Kind::Number && self.items[first - 1].kind == Kind::Number {
+            self.items[first - 1].kind = Kind::Broken;
         }
         Some(())
     }

@@ -29,7 +29,12 @@ impl<'a> Node<'a> {
 
     /// A number in a range.
     pub fn within(self, range: RangeInclusive<f32>) -> Option<f32> {
-        let (number, (low, high)) = (self.number()? as f32, range.clone().into_inner());
+        self.confine(self.number()?, range)
+    }
+
+    /// The `number` that it stands for, if that is in a range.
+    pub fn confine(self, number: f64, range: RangeInclusive<f32>) -> Option<f32> {
+        let (number, (low, high)) = (number as f32, range.clone().into_inner());
         let (cause, help) = match number {
             _ if range.contains(&number) => return Some(number),
             ..0.0 if low == 0.0 => ("this number cannot be negative", "write 0 or more".into()),
@@ -69,7 +74,8 @@ impl<'a> Node<'a> {
             Kind::Text => self.unquoted(),
             Kind::Word | Kind::Char | Kind::Number => {
                 let bare = self.written().trim_matches('\'');
-                self.expected("a text", format!("put it in double quotes: `\"{}\"`", excerpt(bare))).or(Some(bare.into()))
+                self.expected("a text", format!("put it in double quotes: `\"{}\"`", excerpt(bare)))
+                    .or(Some(bare.into()))
             }
             _ => self.expected("a text", "write one in double quotes"),
         }
@@ -101,7 +107,8 @@ impl<'a> Node<'a> {
         let has_wrong_brackets = kind == Kind::Tuple && self.name().is_empty() && first != Some(Kind::Number);
         let is_lone_item = !has_wrong_brackets && !matches!(kind, Kind::List | Kind::Map | Kind::Broken);
         if is_lone_item {
-            let help = format!("put it in square brackets, even if it is the only one: `[{}]`", excerpt(self.written()));
+            let help =
+                format!("put it in square brackets, even if it is the only one: `[{}]`", excerpt(self.written()));
             self.expected::<()>("a list", help);
         } else if kind != Kind::List {
             self.expected::<()>("a list", "use square brackets: `[...]`");
@@ -135,7 +142,8 @@ impl<'a> Node<'a> {
     }
 
     fn line(self) -> usize {
-        self.document.file.text.as_bytes()[..self.span().start as usize].iter().filter(|&&byte| byte == b'\n').count() + 1
+        self.document.file.text.as_bytes()[..self.span().start as usize].iter().filter(|&&byte| byte == b'\n').count()
+            + 1
     }
 
     /// Exactly `N` unnamed values in round brackets. `usage` shows how it is written.
@@ -188,6 +196,9 @@ impl<'a> Node<'a> {
             }
             (Kind::Tuple, Some(only), None) => {
                 ("this value needs its name".into(), format!("write `{name}({example}: {})`", shown(only)))
+            }
+            (Kind::Tuple, Some(x), Some(y)) if example == "size" => {
+                ("these values need a name".into(), format!("write `{name}(size: ({}, {}))`", shown(x), shown(y)))
             }
             (Kind::Tuple, ..) => {
                 ("these values need their names".into(), format!("name each, as in `{name}({example}: ...)`"))
@@ -251,7 +262,8 @@ impl<'a> Node<'a> {
         }
         if name.is_empty() {
             let word = self.key().split('(').next().unwrap_or_default();
-            let wanted = if self.kind() == Kind::Text { "a word with no quotes".into() } else { format!("the {kind}'s name") };
+            let wanted =
+                if self.kind() == Kind::Text { "a word with no quotes".into() } else { format!("the {kind}'s name") };
             let listed = || format!("choose from `{}`", known.join("`, `"));
             return self.expected(&wanted, meant(word, known).map_or_else(listed, |meant| format!("write `{meant}`")));
         }

@@ -103,8 +103,8 @@ fn raw_text(lexer: &mut Lexer<Token>) -> bool {
 /// Reads to the end of the line, unless the `#` is more likely a colour, a legend's key or part of a text.
 fn hash_comment(lexer: &mut Lexer<Token>) -> bool {
     let (before, rest) = (&lexer.source()[..lexer.span().start], lexer.remainder());
-    let is_colour = before.trim_end_matches(' ').ends_with([':', '=', '('])
-        && rest.starts_with(|c: char| c.is_ascii_hexdigit());
+    let is_colour =
+        before.trim_end_matches(' ').ends_with([':', '=', '(']) && rest.starts_with(|c: char| c.is_ascii_hexdigit());
     if is_colour || before.ends_with('"') || rest.starts_with(':') {
         return false;
     }
