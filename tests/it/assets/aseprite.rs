@@ -176,6 +176,40 @@ fn slices_give_each_frame_its_pivot_and_hitbox() {
 }
 
 #[test]
+fn in_a_level_tags_play_tick_by_tick() {
+    let tags = vec![tag("sway", [0, 2], 2, 0), tag("stand", [1, 1], 2, 0), tag("fall", [0, 1], 1, 1)];
+    let shelf = Shelf::new();
+    shelf.put("a.ase", sprite(1, 32, &[tags, vec![], vec![]]));
+    // Each frame that is shown, and for how many ticks.
+    let shown = |fields: &str| {
+        let mut play =
+            shelf.start(&format!(r#"(sprites: {{"a": (image: "a.ase", {fields})}}, place: [(sprite: "a")])"#));
+        let frames = Vec::from_iter((0..66).map(|_| (play.get("a.frame") as u32, play.run(1)).0));
+        Vec::from_iter(frames.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())))
+    };
+    assert_eq!(shown(""), [(0, 6), (1, 12), (2, 18), (1, 12), (0, 6), (1, 12)]);
+    assert_eq!(shown(r#"animation: "stand""#), [(1, 66)]);
+    assert_eq!(shown(r#"animation: "fall""#), [(1, 12), (0, 54)]);
+    assert_eq!(shown(r#"animations: {"fall": (fps: 2, repeat: true)}"#), [(1, 30), (0, 30), (1, 6)]);
+}
+
+#[test]
+fn in_a_level_each_frame_has_its_own_pivot_and_hitbox() {
+    let slices = vec![
+        slice("hitbox", 0, &[&[0, 2, 0, 4, 16], &[1, 5, 0, 4, 16]]),
+        slice("pivot", 2, &[&[0, 0, 0, 16, 16, 8, 8], &[1, 0, 0, 16, 16, 1, 8]]),
+    ];
+    let shelf = Shelf::new();
+    shelf.put("a.ase", sprite(16, 32, &[slices, vec![]]));
+    let left_edge = |fields: &str| shelf.left_edge(&format!(r#"image: "a.ase", {fields}"#));
+    assert_eq!(left_edge("frame: 0"), -6.0);
+    assert_eq!(left_edge("frame: 1"), 4.0);
+    assert_eq!(left_edge("frame: 1, collider: Box(trim: (left: 1))"), 5.0);
+    assert_eq!(left_edge("frame: 1, anchor: Right"), -11.0);
+    assert_eq!(left_edge("frame: 1, flip_x: true"), -8.0);
+}
+
+#[test]
 fn a_fragment_picks_a_tag_or_a_slice() {
     let duck = load(hero(), "#duck").unwrap();
     assert_eq!((pixels(&duck.frames[0])[0], &duck.animations[0].steps[..]), (BLUE, &[(0, 0.2)][..]));

@@ -52,6 +52,22 @@ fn numbered_frames_are_animations_in_the_order_of_their_numbers() {
 }
 
 #[test]
+fn in_a_level_trimming_moves_no_collider_and_runs_play() {
+    let shelf = shelf();
+    shelf.put("sheet.xml", STARLING);
+    assert_eq!(shelf.left_edge(r#"image: "sheet.xml#flag", collider: Box()"#), -2.0);
+    assert_eq!(shelf.left_edge(r#"image: "sheet.xml#flag", collider: Pixels()"#), -1.0);
+    assert_eq!(shelf.left_edge(r#"image: "sheet.xml#flag", collider: Hull(), anchor: Left"#), 1.0);
+
+    let mut play = shelf.start(
+        r#"(place: [(sprite: "hero")], sprites: {"hero": (image: "sheet.xml#hero_", rules: [
+            (on: After(0.2), do: [Animate("jump")]),
+        ])})"#,
+    );
+    assert_eq!([5, 1, 6].map(|ticks| (play.run(ticks), play.get("hero.frame")).1), [1.0, 0.0, 2.0]);
+}
+
+#[test]
 fn an_export_from_aseprite_keeps_its_tags_and_durations() {
     let frame = |x| format!(r#"{{"filename": "{x}", "frame": {{"x": {x}, "y": 0, "w": 1, "h": 1}}, "duration": 250}}"#);
     let tags = r#"[{"name": "blink", "from": 0, "to": 2, "direction": "pingpong_reverse"}]"#;

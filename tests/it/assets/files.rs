@@ -7,12 +7,12 @@ fn a_missing_file_names_the_one_that_was_meant() {
     let shelf = Shelf::new();
     shelf.put("art/Ship.png", "");
     let files = Files::disk();
-    let read = |written| files.read(&files.resolve(shelf.folder.path(), written));
+    let read = |written| files.read(&files.resolve(&shelf.path(""), written));
     refused(read("art/shp.png"), &["cannot find", "shp.png", "did you mean", "Ship.png"]);
     refused(read("atr/Ship.webp"), &["did you mean", "Ship.png"]);
     // Each system either refuses these or warns that another would.
     for (written, remedy) in [("Art/ship.png", "Ship.png"), ("art\\Ship.png", "backslash")] {
-        let warned = |_| files.portability(&files.resolve(shelf.folder.path(), written)).map_or(Ok(()), Err);
+        let warned = |_| files.portability(&files.resolve(&shelf.path(""), written)).map_or(Ok(()), Err);
         refused(read(written).and_then(warned), &[remedy]);
     }
     assert_eq!(files.portability(&shelf.path("art").join("Ship.png")), None);
@@ -62,4 +62,12 @@ fn the_built_in_game_reads_nothing_from_the_disk() {
     let files = Files::built_in();
     assert!(files.read(&files.resolve(Path::new("levels"), "../assets/ship.png")).is_ok());
     refused(files.read(Path::new("Cargo.toml")), &["cannot find"]);
+}
+
+#[test]
+fn unsaved_text_is_read_in_place_of_its_file() {
+    let shelf = Shelf::new();
+    let [edited, other] = ["a.ron", "b.ron"].map(|name| shelf.put(name, "saved").path(name));
+    let files = Files::disk().overlaid(&edited, "unsaved").fresh();
+    assert_eq!([&edited, &other].map(|path| files.read_text(path).unwrap()), ["unsaved", "saved"]);
 }

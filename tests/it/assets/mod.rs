@@ -2,20 +2,27 @@
 
 mod aseprite;
 mod atlases;
+mod commands;
 mod files;
+mod fit;
 mod maps;
+mod packs;
 mod pictures;
 mod sounds;
+mod tiled;
 
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use duszek::Playthrough;
 use duszek::assets::{Frame, Library, Picture};
 use duszek::source::{Files, Problem};
 use glam::UVec2;
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use rand_core::{Rng, SeedableRng};
+
+use crate::support::{Folder, Play, duszek, outcome};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -24,28 +31,67 @@ const CLEAR: [u8; 4] = [0; 4];
 
 /// A temporary folder, and a library that loads from it.
 struct Shelf {
-    folder: tempfile::TempDir,
+    folder: Folder,
     library: Library,
 }
 
 impl Shelf {
     fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), library: Library::default() }
+        Self { folder: Folder::new(), library: Library::default() }
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.path(name)
     }
 
     fn put(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), bytes).unwrap();
+        self.folder.write(name, bytes);
         self
     }
 
     fn picture(&self, written: &str) -> Result<Arc<Picture>, Problem> {
         let (name, fragment) = written.split_once('#').map_or((written, None), |(name, part)| (name, Some(part)));
         self.library.picture(&Files::disk(), &self.path(name), fragment, None)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    fn start(&self, level: &str) -> Playthrough {
+        Playthrough::new(self.folder.level(level), 0, &[])
+    }
+
+    /// Where a ray just below the x axis meets a sprite with these fields that stands at the origin.
+    fn left_edge(&self, fields: &str) -> f64 {
+        let level = format!(
+            r#"(sprites: {{"it": ({fields}), "eye": (vars: {{"saw": 0}}, rules: [(on: Start, do: [Set("self.saw", "ray(it, 0)")])])}},
+                place: [(sprite: "it"), (sprite: "eye", at: (-100, 0.5))])"#
+        );
+        let mut play = self.start(&level);
+        play.run(1);
+        (play.get("eye.saw - 100") * 1e3).round() / 1e3
+    }
+
+    /// Runs the program here with these words, and gives its exit status, standard output and standard error.
+    fn run(&self, words: &str) -> (i32, String, String) {
+        outcome(duszek().current_dir(self.path("")).args(words.split(' ')))
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    fn output(&self, words: &str) -> String {
+        let (status, out, errors) = self.run(words);
+        assert_eq!(status, 0, "{words}: {out}{errors}");
+        out
+    }
+
+    /// Asserts that a command fails, with all that is `expected` in its standard error.
+    #[track_caller]
+    fn fails(&self, words: &str, expected: &[&str]) {
+        let (status, _, errors) = self.run(words);
+        assert_eq!(status, 1, "{words}: {errors}");
+        refused::<()>(Err(Problem::new(errors)), expected);
     }
 
     /// The pixels of the first frame, row by row.
