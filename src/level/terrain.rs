@@ -70,7 +70,8 @@ impl Terrain {
             let stamp = self.map.stamps[index as usize];
             let tile = &self.map.tiles[stamp.tile as usize];
             if tile.shapes.is_empty() {
-                let whole_cell = (self.grid.shape.clone(), Transform::at(self.stretch().mul_vec2(layer.offset)));
+                let whole_cell =
+                    (self.grid.shape.clone(), Transform::at(self.grid.middle + self.stretch() * layer.offset));
                 kinds.entry([&tile.class, "", ""]).or_default().push((index, whole_cell));
             }
             for (class, shape) in &tile.shapes {
@@ -123,8 +124,11 @@ impl Terrain {
         Shape::compound(pieces)
     }
 
-    /// The visible layers. Those above the last layer that places an entity are drawn in front of entities.
-    pub fn scenery(&self, is_entity: impl Fn(&Object) -> bool) -> Vec<Scenery> {
+    /// The visible layers. Those above the last layer that places an entity are drawn in front of entities. Parallax
+    /// shifts nothing while the view is centred on the world point `at_rest`, or else on the map's own origin for it.
+    pub fn scenery(&self, is_entity: impl Fn(&Object) -> bool, at_rest: Option<Vec2>) -> Vec<Scenery> {
+        let to_picture = self.to_world.unwrap_or_default().inverse();
+        let parallax_origin = at_rest.map_or(self.map.parallax_origin, |point| to_picture.transform_point2(point));
         let map = &self.map;
         let places = |layer: &Layer| layer.objects().iter().any(&is_entity);
         let actors = map.layers.iter().rposition(places).unwrap_or(map.layers.len());
@@ -135,6 +139,7 @@ impl Terrain {
                 map: Arc::clone(map),
                 layer: index,
                 z: layer.z.unwrap_or_default(),
+                parallax_origin,
                 in_front: index > actors,
                 is_projected: self.to_world.is_some(),
                 stands: false,

@@ -99,6 +99,8 @@ pub struct Scenery {
     pub(super) layer: usize,
     /// Where it comes among the entities.
     pub z: f32,
+    /// With the view centred on this point of the map, parallax shifts nothing.
+    pub parallax_origin: Vec2,
     /// Whether it is drawn after the entities of the same `z`, and not before them.
     pub in_front: bool,
     /// Whether it is an isometric map's, in an isometric level. Its pictures then need no projecting.

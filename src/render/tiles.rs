@@ -1,6 +1,6 @@
 //! Draws the layers of Tiled maps. Only the cells in sight are looked at, so a map's size costs nothing.
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec4};
 
 use super::atlas::Stamp;
 use super::canvas::{Canvas, Ink};
@@ -31,7 +31,7 @@ impl Tiles {
                 None => space.ground,
             };
             let centre = canvas.in_sight(&lens).centre();
-            let shift = layer.offset + (1.0 - layer.parallax) * (centre - map.parallax_origin);
+            let shift = layer.offset.round() + (1.0 - layer.parallax) * (centre - scenery.parallax_origin);
             let ink = Ink {
                 lens: lens * Affine2::from_translation(shift),
                 order: if scenery.in_front { Order::over } else { Order::under }(space.plane, scenery.z),
@@ -70,7 +70,8 @@ impl Tiles {
                 (canvas.picture_stamp(frame, &(ink.lens.matrix2 * placement.matrix2)), placement)
             });
             if let Some(stamp) = stamp {
-                let foot = map.grid.foot(cell.at);
+                // Diamonds of an odd size would stand between pixels.
+                let foot = (map.grid.foot(cell.at) + Vec2::new(0.25, 0.5)).floor();
                 let placement = Affine2 { translation: placement.translation + foot, ..*placement };
                 canvas.stamp(stamp, &placement, &at_depth(scenery, foot.y, ink));
             }
@@ -90,7 +91,12 @@ fn object(canvas: &mut Canvas, layouts: &mut Layouts, scenery: &Scenery, object:
     match &object.look {
         Look::Unseen => {}
         &Look::Tile(tile) => {
-            let (frame, placement) = pose(&scenery.map, tile, &object.transform, seconds);
+            let (frame, mut placement) = pose(&scenery.map, tile, &object.transform, seconds);
+            // As in Tiled, what is only moved keeps to whole pixels, and so stays sharp.
+            if placement.matrix2 == Mat2::IDENTITY {
+                let offset = scenery.layer().offset;
+                placement.translation = (placement.translation + offset + 0.5).floor() - offset.round();
+            }
             canvas.picture(frame, &placement, &ink(Vec4::ONE));
         }
         Look::Text(text) => {

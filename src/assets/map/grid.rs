@@ -10,8 +10,10 @@ use crate::source::Problem;
 /// A lattice of cells, of which every other row or column may be shifted.
 #[derive(Clone, Debug)]
 pub struct Grid {
-    /// The outline of a cell, about its foot.
+    /// The outline of a cell, about its middle.
     pub shape: Shape,
+    /// From a cell's foot to its middle.
+    pub middle: Vec2,
     /// The size of the box around a cell.
     pub cell: Vec2,
     pub(super) orientation: Orientation,
@@ -83,9 +85,11 @@ impl Grid {
                 (Affine2::from_mat2_translation(Mat2::from_diagonal(step), cell.with_x(0.0)), hexagon(cell, side))
             }
         };
+        let middle = super::outline::bounds(&outline).centre();
+        let outline = Vec::from_iter(outline.iter().map(|corner| corner - middle));
         let shape = super::outline::polygon(&outline).ok().filter(|_| feet.matrix2.determinant() != 0.0);
         let shape = shape.ok_or_else(|| map.blame(damaged("its cells have no area")))?;
-        Ok(Self { shape, cell, orientation, object_space, feet, cells: feet.inverse(), stagger, direction })
+        Ok(Self { shape, middle, cell, orientation, object_space, feet, cells: feet.inverse(), stagger, direction })
     }
 
     /// The point of a cell on which the bottom left corner of its tile stands.
@@ -107,7 +111,13 @@ impl Grid {
             hexagon(self.cell, Vec2::ZERO).iter().map(|&corner| to_world.matrix2 * corner),
         ));
         let feet = *to_world * self.feet;
-        Self { shape: Shape::rect(corners.centre(), corners.size()), feet, cells: feet.inverse(), ..self.clone() }
+        Self {
+            shape: Shape::rect(Vec2::ZERO, corners.size()),
+            middle: corners.centre(),
+            feet,
+            cells: feet.inverse(),
+            ..self.clone()
+        }
     }
 
     /// Whether pictures that all stay within one box of this size about their feet can never overlap.

@@ -85,8 +85,8 @@ impl Reader<'_, '_> {
         let angle_deg = element.number("rotation", 0.0)?;
         let point = self.map.grid.object_space.transform_point2(element.pair("x", "y", Vec2::ZERO)?);
         let turn = crate::collision::direction(angle_deg.into()).as_vec2();
-        object.transform =
-            Transform { position: point + turn.rotate(object.transform.position), angle_deg, ..object.transform };
+        object.transform.position = point + turn.rotate(object.transform.position);
+        object.transform.angle_deg += angle_deg;
         check_reach(element, rectangle_bounds(object.size, &object.transform)).map(|()| object)
     }
 

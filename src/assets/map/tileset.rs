@@ -72,10 +72,16 @@ impl Tileset {
     pub(super) fn fit(&self, number: u32, own: Vec2, size: Vec2) -> Transform {
         let scale = if self.keeps_aspect { Vec2::splat((size / own).min_element()) } else { size / own };
         let sign = |flag: u32| if number & flag == 0 { 1.0 } else { -1.0 };
+        let (position, flips) = (self.offset * scale, Vec2::new(sign(FLIP_X), sign(FLIP_Y)));
+        if number & FLIP_DIAGONAL == 0 {
+            return Transform { position, scale: scale * flips, angle_deg: 0.0 };
+        }
+        // Swapping the axes and then flipping comes to the same as flipping the other axes and then turning.
+        // The bottom left corner stays where it is.
         Transform {
-            position: self.offset * scale,
-            scale: scale * Vec2::new(sign(FLIP_X), sign(FLIP_Y)),
-            angle_deg: 0.0,
+            position: position + (size.y - size.x) / 2.0,
+            scale: scale * Vec2::new(flips.y, -flips.x),
+            angle_deg: 90.0,
         }
     }
 }
@@ -232,18 +238,14 @@ impl Reader<'_, '_> {
     fn new_stamp(&mut self, number: u32) -> Result<u32, Problem> {
         let (tile, set) = self.tile(&Rc::clone(&self.tilesets.of_map), number)?;
         let own = self.map.tiles[tile as usize].frame.size.as_vec2();
-        let mut size = if set.fills_cell { self.map.grid.cell } else { own };
-        let mut transform = set.fit(number, own, size);
-        if self.map.grid.orientation == Orientation::Hexagonal {
+        let size = if set.fills_cell { self.map.grid.cell } else { own };
+        let mut transform = if self.map.grid.orientation == Orientation::Hexagonal {
             let turn = |flag: u32, angle_deg: f32| if number & flag == 0 { 0.0 } else { angle_deg };
-            transform.angle_deg = turn(FLIP_DIAGONAL, 60.0) + turn(TURN_120, 120.0);
-        } else if number & FLIP_DIAGONAL != 0 {
-            // Swapping the axes and then flipping comes to the same as flipping the other axes and then turning.
-            let flips = transform.scale.signum();
-            transform.scale = transform.scale.abs() * Vec2::new(flips.y, -flips.x);
-            transform.angle_deg = 90.0;
-            size = Vec2::new(size.y, size.x);
-        }
+            let angle_deg = turn(FLIP_DIAGONAL, 60.0) + turn(TURN_120, 120.0);
+            Transform { angle_deg, ..set.fit(number & !FLIP_DIAGONAL, own, size) }
+        } else {
+            set.fit(number, own, size)
+        };
         transform.position += Vec2::new(size.x, -size.y) / 2.0;
         self.map.stamps.push(Stamp { tile, transform });
         self.tilesets.stamps.insert(number, self.map.stamps.len() as u32 - 1);

@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::Vec2;
+use rustc_hash::FxHashSet;
+
 use super::sprites::{Definition, Use};
 use super::{Compiler, Parts};
 use crate::assets::map::{Layer, Look, Object};
@@ -42,11 +45,15 @@ impl<'a> Compiler<'a> {
     /// Loads each of `maps` that is Tiled's, and declares the tags and vars that they bring.
     pub fn declare_maps(&mut self) -> Vec<Option<Tiled<'a>>> {
         let mut maps = Vec::from_iter(self.level.items("maps").map(|node| self.open_map(node)));
-        let shared = self.share_layer_tags(&maps);
-        let mut next_key = 0;
+        if maps.iter().all(Option::is_none) {
+            return maps;
+        }
+        maps.iter().flatten().for_each(|map| self.declare_properties(map));
+        self.share_layer_tags(&maps);
+        let (mentioned, mut next_key) = (self.mentioned_tags(), 0);
         for map in maps.iter_mut().flatten() {
-            self.declare_actors(map, &shared);
-            self.declare_solids(map, &mut next_key);
+            self.declare_actors(map, &mentioned);
+            self.declare_solids(map, &mentioned, &mut next_key);
         }
         maps
     }
@@ -67,31 +74,63 @@ impl<'a> Compiler<'a> {
         self.game.names.sprites.get(&object.class).filter(|_| !object.class.is_empty()).map(SpriteId)
     }
 
-    /// Gives each sprite that only maps place the tags that all its objects have from their layers. Returns the other
-    /// tags of those layers that the level may use: they fit only some of a sprite's entities.
-    fn share_layer_tags(&mut self, maps: &[Option<Tiled>]) -> BTreeSet<String> {
+    /// Every name that the level's texts may use as a tag: by itself, first in a query, or before a property.
+    fn mentioned_tags(&self) -> FxHashSet<String> {
+        let is_field = |word: &str| Prop::named(word).is_some() || self.game.names.entity_vars.get(word).is_some();
+        let mut mentioned = FxHashSet::default();
+        let texts = self.level.0.iter().flat_map(|root| root.descendants()).filter(|node| node.kind() == Kind::Text);
+        for text in texts.filter_map(Node::text) {
+            for (at, mark) in text.match_indices(['(', '.']) {
+                let after = first_name(text[at + 1..].chars());
+                if mark == "(" {
+                    mentioned.insert(after);
+                } else if is_field(&after) {
+                    mentioned.insert(first_name(text[..at].chars().rev()).chars().rev().collect());
+                }
+            }
+            if !mentioned.contains(&*text) {
+                mentioned.insert(text.into_owned());
+            }
+        }
+        mentioned
+    }
+
+    fn declare_properties(&mut self, map: &Tiled) {
+        let mut problems = Vec::new();
+        for actor in &map.actors {
+            let (_, object) = map.source(actor);
+            for (name, _) in &object.properties {
+                match Prop::named(name) {
+                    None => self.add_entity_var(actor.sprite, name),
+                    Some(prop) if prop.is_writable() => {}
+                    Some(_) => problems.push(
+                        Problem::new(format!("object {} has the property `{name}`, which cannot be set", object.id))
+                            .help("every entity works that out for itself; give the property another name"),
+                    ),
+                }
+            }
+        }
+        warn(map.node, problems);
+    }
+
+    /// Gives each sprite that only maps place the tags that all its objects have from their layers.
+    fn share_layer_tags(&mut self, maps: &[Option<Tiled>]) {
         let mut layers = BTreeMap::<SpriteId, BTreeSet<&[String]>>::new();
         for map in maps.iter().flatten() {
             map.actors
                 .iter()
                 .for_each(|actor| _ = layers.entry(actor.sprite).or_default().insert(&map.source(actor).0.tags));
         }
-        let mut partial = BTreeSet::new();
+        layers.retain(|sprite, _| self.definitions[sprite.index()].used == Use::Never);
         for (sprite, lists) in layers {
-            for name in lists.iter().copied().flatten() {
-                if self.definitions[sprite.index()].used == Use::Never && lists.iter().all(|list| list.contains(name)) {
-                    self.give_tag(sprite, name, self.game.sprites[sprite].span);
-                } else {
-                    partial.insert(name.clone());
-                }
+            let first = lists.first().copied().unwrap_or_default();
+            for name in first.iter().filter(|name| lists.iter().all(|list| list.contains(name))) {
+                self.give_tag(sprite, name, self.game.sprites[sprite].span);
             }
         }
-        let texts = || self.level.0.iter().flat_map(|root| root.descendants()).filter(|node| node.kind() == Kind::Text);
-        partial.retain(|name| texts().any(|node| node.text().is_some_and(|text| mentions(&text, name))));
-        partial
     }
 
-    fn declare_actors(&mut self, map: &mut Tiled, partial_tags: &BTreeSet<String>) {
+    fn declare_actors(&mut self, map: &mut Tiled, mentioned: &FxHashSet<String>) {
         let (mut problems, mut names) = (Vec::new(), Vec::new());
         for actor @ &Actor { sprite, .. } in &map.actors {
             let (layer, object) = map.source(actor);
@@ -99,7 +138,7 @@ impl<'a> Compiler<'a> {
                 !self.game.names.tags.get(name).is_some_and(|tag| self.game.sprites[sprite].tags.contains(&TagId(tag)))
             };
             // An entity has one tag of its own, which serves for its layer if it has no name.
-            let from_layer = layer.tags.iter().filter(|&name| partial_tags.contains(name) && *name != object.name);
+            let from_layer = layer.tags.iter().filter(|&name| mentioned.contains(name) && *name != object.name);
             let mut own = [&object.name].into_iter().filter(|name| !name.is_empty()).chain(from_layer.filter(lacks));
             let name = own.next();
             problems.extend(own.next().map(|tag| {
@@ -109,29 +148,32 @@ impl<'a> Compiler<'a> {
                 ))
                 .help(format!("clear its name, or add `tags: [{tag:?}]` to the sprite `{}`", object.class))
             }));
-            let is_dressed = Outfit::of(&self.definitions[sprite.index()].parts, object) != Outfit::Own;
+            let parts = &self.definitions[sprite.index()].parts;
+            if layer.parallax != Vec2::ONE && parts.last("parallax").is_none() {
+                let Vec2 { x, y } = layer.parallax;
+                let problem = Problem::new(format!("object {} does not take the parallax of its layer", object.id));
+                problems.push(problem.help(format!("add `parallax: ({x}, {y})` to the sprite `{}`", object.class)));
+            }
+            let is_dressed = Outfit::of(parts, object) != Outfit::Own;
             let name = name.map(|name| (name.as_str(), map.node.span()));
             self.declare_use(sprite, if is_dressed { Use::Dressed } else { Use::Plain }, name);
             names.push(name.map(|(name, span)| self.declare_tag(name, span)));
-            for (name, _) in &object.properties {
-                match Prop::named(name) {
-                    None => self.add_entity_var(sprite, name),
-                    Some(prop) if prop.is_writable() => {}
-                    Some(_) => problems.push(
-                        Problem::new(format!("object {} has the property `{name}`, which cannot be set", object.id))
-                            .help("every entity works that out for itself; give the property another name"),
-                    ),
-                }
-            }
         }
         map.actors.iter_mut().zip(names).for_each(|(actor, name)| actor.name = name);
         warn(map.node, problems);
     }
 
     /// Adds the scenery, and a sprite that stands for each kind of solid. No level can name such a sprite.
-    fn declare_solids(&mut self, Tiled { node, terrain, .. }: &Tiled, next_key: &mut u64) {
+    fn declare_solids(
+        &mut self,
+        Tiled { node, terrain, .. }: &Tiled,
+        mentioned: &FxHashSet<String>,
+        next_key: &mut u64,
+    ) {
         let is_entity = |object: &Object| self.placed_by(object).is_some();
-        let (scenery, solids) = (terrain.scenery(is_entity), terrain.solids(is_entity, next_key));
+        // With no camera, the map starts out as Tiled exports it.
+        let at_rest = self.level.last("camera").is_none().then_some(self.game.size / 2.0);
+        let (scenery, mut solids) = (terrain.scenery(is_entity, at_rest), terrain.solids(is_entity, next_key));
         self.game.scenery.extend(scenery);
         // A level stays valid when the last tile of a layer or class is painted over.
         for name in terrain.map.layers.iter().flat_map(|layer| &layer.tags).chain(&terrain.map.classes) {
@@ -141,6 +183,14 @@ impl<'a> Compiler<'a> {
             let cause = format!("its cells times their classes of tile pass the limit of {MOST_KEYS}");
             node.error::<()>(Problem::new(cause).help("use fewer classes in one layer, or split the map"));
             return;
+        }
+        for name in solids.iter().flat_map(|(tags, _)| tags) {
+            self.declare_tag(name, node.span());
+        }
+        // Mere decoration stays out of the hitboxes that are shown, unless the level has no use for any layer yet.
+        let is_used = |tags: &[&str]| tags.iter().any(|&tag| mentioned.contains(tag));
+        if solids.iter().any(|(tags, _)| is_used(tags)) {
+            solids.retain(|(tags, _)| is_used(tags));
         }
         for (tags, tiles) in solids {
             let sprite = SpriteId(self.game.sprites.len() as u32);
@@ -181,13 +231,13 @@ impl Outfit {
     }
 }
 
-/// Whether a text may use `name` as a tag: by itself, as a query's first argument, or before a dot.
-fn mentions(text: &str, name: &str) -> bool {
-    text == name
-        || text.match_indices(name).any(|(at, _)| {
-            let (before, after) = (text[..at].trim_end_matches([' ', '\'']), &text[at + name.len()..]);
-            before.ends_with('(') || after.trim_start_matches('\'').starts_with('.') && !text.ends_with(".tmx")
-        })
+/// The word, or the name in single quotes, with which a part of an expression begins.
+fn first_name(letters: impl Iterator<Item = char>) -> String {
+    let mut letters = letters.skip_while(|letter| letter.is_whitespace()).peekable();
+    let is_quoted = letters.next_if_eq(&'\'').is_some();
+    letters
+        .take_while(|&letter| if is_quoted { letter != '\'' } else { letter.is_alphanumeric() || letter == '_' })
+        .collect()
 }
 
 /// A place in a level keeps one warning, so the first of a map's stands for the rest.

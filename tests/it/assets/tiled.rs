@@ -184,3 +184,17 @@ fn layers_are_drawn_flipped_tinted_animated_and_around_the_entities() {
     assert_eq!(seen(0), [[0, 0, 1, 2], [0, 2, 0, 2], [1, 1, 0, 2], [1, 0, 0, 2], [0, 0, 0, 2]]);
     assert_eq!(seen(7)[0], [0, 0, 0, 2]);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn parallax_starts_from_the_maps_origin_or_with_no_camera_from_the_view() {
+    let shelf = shelf();
+    shelf.put("a.tmx", tmx(r#"parallaxoriginx="8""#, &layer(r#"parallaxx="0.5""#, "0,2,0,0")));
+    let blue_from = |fields: &str| {
+        shelf.put("a.ron", format!(r#"(size: (48, 8), maps: [Tiled("a.tmx")], {fields})"#));
+        shelf.output("run a.ron --ticks 1 --screenshot a.png");
+        shelf.pixels("a.png").iter().position(|&pixel| pixel == BLUE)
+    };
+    let scroll = r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#;
+    assert_eq!(["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from), [16, 11, 24, 19].map(Some));
+}
