@@ -12,7 +12,7 @@ mod sprite;
 mod terrain;
 mod tiles;
 
-pub use compile::{colliders, Names, expectation};
+pub use compile::{Names, colliders, expectation};
 pub use controls::*;
 pub use formula::*;
 pub use game::*;

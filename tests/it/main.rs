@@ -3,7 +3,9 @@
 mod assets;
 mod behaviors;
 mod collision;
+mod collision;
 mod commands;
+mod editor;
 mod games;
 mod layers;
 mod messages;
@@ -11,8 +13,5 @@ mod pictures;
 mod reload;
 mod rewind;
 mod rules;
-mod pictures;
-mod collision;
-mod editor;
 mod shapes;
 mod support;

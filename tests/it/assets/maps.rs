@@ -128,7 +128,8 @@ fn shapes_agree_with_the_picture_in_all_eight_flips() {
 
 #[test]
 fn a_tile_object_can_be_flipped_diagonally_too() {
-    let object = format!(r#"<objectgroup><object gid="{}" x="0" y="64" width="32" height="16"/></objectgroup>"#, 1 << 29 | 1);
+    let object =
+        format!(r#"<objectgroup><object gid="{}" x="0" y="64" width="32" height="16"/></objectgroup>"#, 1 << 29 | 1);
     let map = load(&shelf(), &tmx("", &object)).unwrap();
     let Object { shapes, transform, .. } = &objects(&map)[0];
     assert_eq!(shapes[0].1.bounds(transform), Aabb { min: Vec2::new(0.0, 32.0), max: Vec2::new(4.0, 48.0) });
