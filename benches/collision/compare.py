@@ -1,68 +1,54 @@
 #!/usr/bin/env python3
 """Time Duszek's whole tick beside other collision libraries, and print the tables as Markdown."""
 
-import argparse
 import json
 import statistics
-import subprocess
+import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
 
 import scenes
 import to_level
+from common import bench, build, heading, parser, row, run
 
-HERE = Path(__file__).resolve().parent
 # The rivals time 60 ticks. The same stretch matters, since the clumps of `clustered` thin out with time.
 TICKS = 60
 # Long enough for `churn` to fill up, and for the 99th percentile to be more than the slowest tick.
 LEVEL_TICKS = 300
 TEMPLATES = 5000
-
-Report = dict[str, Any]
-
-
-def output(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+PARTS = ["rivals", "growth", "levels"]
 
 
-def build(crate: Path) -> Path:
-    """Builds a crate for release and returns its program."""
-    manifest = crate / "Cargo.toml"
-    log = output("cargo", "build", "--release", "--message-format=json-render-diagnostics", "--manifest-path", manifest)
-    return Path([program for line in log.splitlines() if (program := json.loads(line).get("executable"))][-1])
-
-
-def bench(duszek: Path, level: Path, ticks: int, threads: int) -> Report:
-    report: Report = json.loads(output(duszek, "bench", level, "--json", "--ticks", ticks, "--threads", threads))
-    return report
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
+def write_scene(kind: str, count: int, folder: Path) -> tuple[Path, Path]:
+    """The scene for the rivals, and the same as a level."""
+    scene, level, lines = folder / "scene.txt", folder / "scene.ron", scenes.lines(kind, count, seed=1)
+    scene.write_text("".join(lines))
+    level.write_text(to_level.level(lines))
+    return scene, level
 
 
 def race(duszek: Path, rivals: Path, count: int, kinds: list[str], folder: Path) -> None:
-    heading(f"{count:,} bodies", "Best rival", "Its median", "Ours", "Ratio", "By means", "Ours, one thread")
-    ratios = []
+    heading(f"{count:,} bodies", "Best rival", "Its median", "Ours", "Ratio", "Ratio of means", "Ours, one thread")
+    by_medians, by_means = [], []
     for kind in kinds:
-        scene, level = folder / "scene.txt", folder / "scene.ron"
-        lines = scenes.lines(kind, count, seed=1)
-        scene.write_text("".join(lines))
-        level.write_text(to_level.level(lines))
-        reports = [json.loads(line) for line in output(rivals, scene).splitlines()]
+        scene, level = write_scene(kind, count, folder)
+        reports = [json.loads(line) for line in run(rivals, scene).output.splitlines()]
         best = min(reports, key=lambda report: report["median_ms"])
-        ours, alone = (bench(duszek, level, TICKS, threads) for threads in (2, 1))
-        ratios.append(best["median_ms"] / ours["tick_ms"])
-        by_means = min(report["mean_ms"] for report in reports) / ours["tick_mean_ms"]
-        row(kind, best["peer"], best["median_ms"], ours["tick_ms"], ratios[-1], by_means, alone["tick_ms"])
-    row("geometric mean", "", "", "", statistics.geometric_mean(ratios), "", "")
+        ours, alone = (bench(duszek, level, "--ticks", TICKS, "--threads", threads) for threads in (2, 1))
+        by_medians.append(best["median_ms"] / ours["tick_ms"])
+        by_means.append(min(report["mean_ms"] for report in reports) / ours["tick_mean_ms"])
+        row(kind, best["peer"], best["median_ms"], ours["tick_ms"], by_medians[-1], by_means[-1], alone["tick_ms"])
+    row("geometric mean", "", "", "", *map(statistics.geometric_mean, (by_medians, by_means)), "")
+
+
+def growth(duszek: Path, folder: Path) -> None:
+    heading("`uniform` bodies", "Median", "Mean", "99th percentile", "Peak MB, loading included")
+    for count in (100_000, 1_000_000):
+        ours = bench(duszek, write_scene("uniform", count, folder)[1], "--ticks", TICKS)
+        row(f"{count:,}", ours["tick_ms"], ours["tick_mean_ms"], ours["tick_p99_ms"], ours["peak_mb"])
 
 
 def many_templates() -> str:
@@ -79,28 +65,30 @@ def many_templates() -> str:
 
 def other_levels(duszek: Path, folder: Path) -> None:
     templates = folder / "templates.ron"
-    templates.write_text(many_templates())
-    heading("Level", "Median", "Mean", "99th percentile")
+    templates.write_text(f"// {many_templates.__doc__}\n{many_templates()}")
+    heading("Level", "Holds", "Median", "Mean", "99th percentile")
     for level in [*sorted(HERE.glob("levels/*.ron")), templates]:
-        ours = bench(duszek, level, LEVEL_TICKS, threads=2)
-        row(level.stem, ours["tick_ms"], ours["tick_mean_ms"], ours["tick_p99_ms"])
+        about = level.read_text().splitlines()[0].removeprefix("// ").removesuffix(".")
+        ours = bench(duszek, level, "--ticks", LEVEL_TICKS)
+        row(level.stem, about, ours["tick_ms"], ours["tick_mean_ms"], ours["tick_p99_ms"])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--counts", type=int, nargs="*", default=[10_000, 100_000], help="bodies in a scene")
-    parser.add_argument("--kinds", nargs="+", choices=scenes.KINDS, default=list(scenes.KINDS))
-    parser.add_argument("--no-levels", action="store_true", help="skip the levels that the rivals cannot run")
-    parser.add_argument("--duszek", type=Path, help="use this program instead of building it")
-    parser.add_argument("--rivals", type=Path, help="use this program instead of building it")
-    args = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="the tables to print")
+    options.add_argument("--counts", type=int, nargs="+", default=[10_000, 100_000], help="bodies in a race")
+    options.add_argument("--kinds", nargs="+", choices=scenes.KINDS, default=list(scenes.KINDS))
+    options.add_argument("--rivals", type=Path, help="the rivals' program (default: a release build)")
+    args = options.parse_args()
 
-    duszek = args.duszek or build(HERE.parent.parent)
-    print("Milliseconds a tick.")
+    duszek = args.duszek or build()
+    print("\nMilliseconds a tick.")
     with tempfile.TemporaryDirectory() as folder:
-        for count in args.counts:
+        for count in args.counts if "rivals" in args.parts else []:
             race(duszek, args.rivals or build(HERE / "rivals"), count, args.kinds, Path(folder))
-        if not args.no_levels:
+        if "growth" in args.parts:
+            growth(duszek, Path(folder))
+        if "levels" in args.parts:
             other_levels(duszek, Path(folder))
 
 

@@ -15,8 +15,11 @@ const NUDGE: f64 = 1e-6;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
     Clear,
-    /// It has been moved in the world, so its trip must begin again.
-    Ejected,
+    /// It has been moved in the world, so its trip must begin again. That is no landing, unless the solid that it
+    /// was in is turning, and so rises into it afresh in every tick.
+    Ejected {
+        may_land: bool,
+    },
     /// It is in a solid, and stays there.
     Stuck,
 }
@@ -34,6 +37,7 @@ impl<'g> Trip<'g> {
     /// Takes the shortest way out, unless the mover is `crushed`, which would pop it out on the far side.
     pub fn eject(&mut self, traffic: &mut Traffic<'g, '_>, crushed: bool) -> Start {
         let (area, mut in_wall, mut from_peer) = (self.area(DVec2::ZERO), false, DVec2::ZERO);
+        let mut may_land = true;
         for solid in self.solids.iter().filter(|solid| solid.may_trap(&area)) {
             if !self.origin.sunk_into(&solid.at(0.0), self.slop) {
                 continue;
@@ -42,6 +46,8 @@ impl<'g> Trip<'g> {
             let Some(contact) = self.origin.shifted(nudge).contact(&solid.at(0.0)) else { continue };
             let way_out = contact.normal.as_dvec2() * f64::from(contact.depth);
             traffic.report([self.me, solid.entity], 0.0, contact.point.as_dvec2(), contact.normal.as_dvec2());
+            let (table, row) = (&traffic.world.tables[solid.entity.sprite], solid.entity.row as usize);
+            may_land &= table.last_angle.get(row) != table.angle.get(row);
             match solid.mutual {
                 None => in_wall = true,
                 Some(_) if way_out.length_squared() > from_peer.length_squared() => from_peer = way_out,
@@ -57,7 +63,7 @@ impl<'g> Trip<'g> {
         } else if from_peer == DVec2::ZERO || !traffic.part(self.me, from_peer) {
             return Start::Clear;
         }
-        Start::Ejected
+        Start::Ejected { may_land }
     }
 
     /// Solids that block the mover in turn are left out: they make way by themselves, and a crowd has no far side.

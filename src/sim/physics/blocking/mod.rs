@@ -127,7 +127,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
             return self.place(me, position);
         };
         let start = trip.eject(self, was_crushed);
-        if start == Start::Ejected {
+        if matches!(start, Start::Ejected { .. }) {
             trip = self.set_out(me, pace, false).unwrap_or(trip);
         }
         (trip.gait, trip.was_grounded) = (self.mover.gait, was_grounded);
@@ -141,8 +141,11 @@ impl<'g, 'w> Traffic<'g, 'w> {
         let crushed = trip.squeeze > trip.slop || (pinched && trip.surroundings().deepest(DVec2::ZERO).is_some());
         let table = &mut self.world.tables[me.sprite];
         table.set_flag(row, flag::CRUSHED, crushed);
-        // Being lifted out of a wall is no landing.
-        table.set_flag(row, flag::GROUNDED, trip.grounded && (was_grounded || start != Start::Ejected));
+        table.set_flag(
+            row,
+            flag::GROUNDED,
+            trip.grounded && (was_grounded || start != Start::Ejected { may_land: false }),
+        );
         if let Some(bends) = trip.bends() {
             table.bends.insert(me.row, bends);
             table.edit(row);

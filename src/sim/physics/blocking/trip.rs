@@ -219,9 +219,13 @@ impl<'g> Trip<'g> {
     /// Has a solid make way for the part of `step` that goes into it.
     fn push(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
         let (solid, left) = (&self.solids[index], 1.0 - self.time);
-        let distance = (-normal.dot(step)).min(normal.dot(solid.step - step)) * left;
-        if distance <= NOISE || !traffic.push(self.me, solid.entity, -normal * distance) {
+        let distance = normal.dot(solid.step - step) * left;
+        if distance.min(-normal.dot(step)) <= NOISE || !traffic.push(self.me, solid.entity, -normal * distance) {
             return;
+        }
+        if solid.mutual.is_none() {
+            // Nothing else would stop a crate that slides back down a slope from gathering speed.
+            traffic.kick(solid.entity, -normal * traffic.pace(solid.entity).dot(normal).max(0.0));
         }
         // The push may have passed along a chain. Whatever moved is taken to do so over the rest of the tick.
         for solid in &mut self.solids {
@@ -247,6 +251,10 @@ impl<'g> Trip<'g> {
             }
         }
         self.pace = planes::fit(self.pace, &brakes, walks).unwrap_or_default();
+        // Two slopes that are each too steep to stand on can still hold it up between them.
+        let sloping = |side: f64| brakes.iter().any(|plane| plane.normal.x * side > 0.0);
+        let held_up = self.wish.y > NOISE && self.pace.y.abs() <= NOISE && brakes.iter().any(|it| it.normal.y < 0.0);
+        self.grounded |= held_up && sloping(-1.0) && sloping(1.0);
         loop {
             let plane =
                 |&(index, normal): &(usize, DVec2)| Plane { normal, least: self.solids[index].step.dot(normal) };
