@@ -3,7 +3,6 @@
 mod assets;
 mod behaviors;
 mod collision;
-mod collision;
 mod commands;
 mod editor;
 mod games;
@@ -13,5 +12,6 @@ mod pictures;
 mod reload;
 mod rewind;
 mod rules;
+mod editor;
 mod shapes;
 mod support;
