@@ -12,6 +12,5 @@ mod pictures;
 mod reload;
 mod rewind;
 mod rules;
-mod editor;
 mod shapes;
 mod support;
