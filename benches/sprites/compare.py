@@ -1,39 +1,22 @@
 #!/usr/bin/env python3
 """Time Duszek's frame beside other sprite renderers, and print the tables as Markdown."""
 
-import argparse
 import json
 import os
-import subprocess
+import re
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import mark
 
 HERE = Path(__file__).resolve().parent
-RIVALS = ["floor", "love", "macroquad", "bevy", "pygame-ce"]
-# As many as the rivals draw, warm-up included.
-FRAMES = 80
+sys.path.insert(0, str(HERE.parent))
+from common import ROOT, Report, bench, build, heading, parser, row, run  # noqa: E402
 
-Report = dict[str, Any]
-
-
-def report(*command: object) -> Report:
-    """Runs a program that prints a JSON object, and adds its peak memory in MB."""
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    return {**json.loads(printed), "memory": usage.ru_maxrss // 1024}
-
-
-def build(crate: Path, target: Path) -> None:
-    command = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", str(target)]
-    subprocess.run(command, cwd=crate, check=True)
+RIVALS = {"floor": "bare wgpu", "love": "LÖVE", "macroquad": "macroquad", "bevy": "Bevy", "pygame-ce": "pygame-ce"}
+# As many as the rivals time.
+FRAMES = 60
 
 
 def rival_command(rival: str, builds: Path) -> list[object]:
@@ -43,80 +26,69 @@ def rival_command(rival: str, builds: Path) -> list[object]:
     if rival == "pygame-ce":
         python = builds / "venv/bin/python"
         if not python.exists():
-            subprocess.run([sys.executable, "-m", "venv", builds / "venv"], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", "pygame-ce==2.5.9", "numpy==2.4.6"], check=True)
+            run(sys.executable, "-m", "venv", builds / "venv")
+        run(python, "-m", "pip", "install", "--quiet", "pygame-ce==2.5.9", "numpy==2.4.6")
         return [python, HERE / "rivals/pygame_ce.py"]
-    program = builds / rival / f"release/mark-{rival}"
-    if not program.exists():
-        build(HERE / "rivals" / rival, builds / rival)
-    return [program]
+    program = builds / f"release/mark-{rival}"
+    return [program if program.exists() else build(HERE / "rivals" / rival, "--locked", f"--target-dir={builds}")]
 
 
-def bench(duszek: Path, level: Path) -> Report:
-    return report(duszek, "bench", level, "--window", "--json", "--ticks", FRAMES)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
+def frames(duszek: Path, level: Path) -> Report:
+    return bench(duszek, level, "--window", "--ticks", FRAMES)
 
 
 def race(duszek: Path, rivals: dict[str, list[object]], count: int, size: int, rounds: int, folder: Path) -> None:
     level = mark.write(count, size, folder)
     runs: dict[str, list[Report]] = {name: [] for name in ["Duszek", *rivals]}
     for _ in range(rounds):
-        runs["Duszek"].append(bench(duszek, level))
+        runs["Duszek"].append(frames(duszek, level))
         for name, command in rivals.items():
-            atlas = ["atlas"] if name in ("bevy", "macroquad") else []
-            theirs = report(*command, count, size, len(mark.COLOURS), *atlas)
-            runs[name].append({**theirs, "frame_ms": theirs["median_ms"]})
+            cost = run(*command, count, size, len(mark.COLOURS), *(["atlas"] if name in ("bevy", "macroquad") else []))
+            theirs = json.loads(cost.output)
+            runs[name].append({**theirs, "frame_ms": theirs["median_ms"], "peak_mb": cost.peak_mb})
 
     def best(name: str, figure: str) -> float:
-        return float(min(run.get(figure) or 0 for run in runs[name]))
+        return float(min(report.get(figure) or 0 for report in runs[name]))
 
-    heading(f"{count:,} sprites of {size} px", "Frame", "Over ours", "`cpu_ms`", "Over ours", "MB")
+    heading(f"{count:,} sprites of {size} px", "Frame, ms", "Over ours", "`cpu_ms`", "Over ours", "MB")
     for name in runs:
         frame, cpu = ((best(name, key), best(name, key) / best("Duszek", key)) for key in ("frame_ms", "cpu_ms"))
-        row(name, *frame, *(cpu if cpu[0] else ("", "")), round(best(name, "memory")))
+        row(RIVALS.get(name, name), *frame, *(cpu if cpu[0] else ("", "")), round(best(name, "peak_mb")))
 
 
-def other_levels(duszek: Path) -> None:
-    heading("Level", "Tick", "`cpu_ms`", "Frame")
-    for level in sorted(HERE.glob("levels/*.ron")):
-        ours = bench(duszek, level)
-        row(level.stem, ours["tick_ms"], ours["cpu_ms"], ours["frame_ms"])
+def grow(duszek: Path, levels: list[Path], folder: Path) -> None:
+    """Times each level at its own `n` and at ten times that."""
+    heading("Scene", "Count", "`cpu_ms`", "Frame, ms", "Ten times as many: `cpu_ms`", "Frame, ms", "Growth of `cpu_ms`")
+    for level in levels:
+        [(title, count)] = re.findall(r'^// (.*?)\n.*"n": (\d+)', level.read_text(), re.DOTALL)
+        larger = folder / level.name
+        larger.write_text(f'Level(include: [{json.dumps(str(level))}], vars: {{"n": {int(count) * 10}}})')
+        few, many = frames(duszek, level), frames(duszek, larger)
+        figures = [report[key] for report in (few, many) for key in ("cpu_ms", "frame_ms")]
+        row(title, f"{int(count):,}", *figures, many["cpu_ms"] / few["cpu_ms"])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", nargs="*", default=["10000x32", "100000x2"], help="sprites x their size in px")
-    parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=RIVALS)
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each; the best median counts")
-    parser.add_argument("--no-levels", action="store_true", help="skip the levels that the rivals cannot run")
-    parser.add_argument("--duszek", type=Path, help="use this program instead of building it")
-    parser.add_argument("--builds", type=Path, help="where the rivals are built and kept")
-    args = parser.parse_args()
+    levels = sorted(level.stem for level in HERE.glob("levels/*.ron"))
+    options = parser(__doc__)
+    options.add_argument("--scenes", nargs="*", default=["10000x32", "100000x2"], help="sprites x their size in px")
+    options.add_argument("--rivals", nargs="*", choices=RIVALS, default=list(RIVALS))
+    options.add_argument("--rounds", type=int, default=3, help="runs of each; the best median counts")
+    options.add_argument("--levels", nargs="*", choices=levels, default=levels, help="what the rivals cannot run")
+    options.add_argument("--builds", type=Path, default=ROOT / "target/sprite-rivals", help="where rivals are kept")
+    args = options.parse_args()
     if "DISPLAY" not in os.environ:
         os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24", sys.executable, *sys.argv])
 
-    root = HERE.parent.parent
-    if not args.duszek:
-        build(root, root / "target")
-    duszek = args.duszek or root / "target/release/duszek"
-    rivals = {rival: rival_command(rival, args.builds or root / "target/sprite-rivals") for rival in args.rivals}
-    print("Median milliseconds.")
+    duszek = args.duszek or build()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.setdefault("XDG_RUNTIME_DIR", folder)
+        rivals = {rival: rival_command(rival, args.builds) for rival in args.rivals if args.scenes}
         for scene in args.scenes:
             count, size = map(int, scene.split("x"))
             race(duszek, rivals, count, size, args.rounds, Path(folder))
-    if not args.no_levels:
-        other_levels(duszek)
+        if args.levels:
+            grow(duszek, [HERE / f"levels/{name}.ron" for name in args.levels], Path(folder))
 
 
 if __name__ == "__main__":
