@@ -12,9 +12,9 @@ use std::f32::consts::SQRT_2;
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
-use image::imageops::{self, FilterType};
 use rustc_hash::FxHashMap;
 
+use super::raster::Raster;
 use crate::collision::Aabb;
 
 const FIRST_SIDE: u32 = 1024;
@@ -73,6 +73,15 @@ impl Detail {
     }
 }
 
+/// What becomes of a picture's pixels that lie along its edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Rim {
+    /// They end there, so that tiles join without a seam.
+    Hard,
+    /// They fade out, so that a slanted edge has no steps.
+    Soft,
+}
+
 /// Names a piece of art by its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
@@ -80,7 +89,7 @@ pub(super) enum Key {
     Solid,
     /// White, fading out towards the top and bottom.
     Line,
-    Picture(u64, Detail),
+    Picture(u64, Detail, Rim),
     /// A picture that repeats along one or both axes.
     Pattern(u64, [bool; 2], Detail),
     Shape(u64, Detail),
@@ -93,11 +102,10 @@ pub(super) enum Key {
 }
 
 /// Pixels on their way into the atlas.
-pub(super) struct Art {
+pub(super) struct Art<'a> {
     /// What they cover, in the pixels of whatever they depict.
     pub rect: Aabb,
-    /// Premultiplied.
-    pub pixels: RgbaImage,
+    pub pixels: Raster<'a>,
     /// The size to store them at.
     pub size: UVec2,
     /// Along each axis, whether an edge continues at the opposite one, rather than staying as it is.
@@ -171,7 +179,7 @@ impl Atlas {
 
     /// Finds the art called `key`, which `make` is asked for only if it is new.
     #[inline]
-    pub fn stamp(&mut self, key: Key, make: impl FnOnce() -> Option<Art>) -> Option<Stamp> {
+    pub fn stamp<'a>(&mut self, key: Key, make: impl FnOnce() -> Option<Art<'a>>) -> Option<Stamp> {
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.last_frame = self.frame;
             return entry.stored.map(|(stamp, _)| stamp);
@@ -188,18 +196,15 @@ impl Atlas {
     }
 
     #[cold]
-    fn store(&mut self, Art { rect, mut pixels, size, wraps }: Art) -> Option<(Stamp, AllocId)> {
+    fn store(&mut self, Art { rect, pixels, size, wraps }: Art) -> Option<(Stamp, AllocId)> {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.longest_art));
         let outer = size + 2 * BORDER;
         let Some(place) = self.allocator.allocate(size2(outer.x as i32, outer.y as i32)) else {
             self.refused = Some(outer);
             return None;
         };
-        if pixels.dimensions() != size.into() {
-            pixels = imageops::resize(&pixels, size.x, size.y, FilterType::Triangle);
-        }
         let corner = UVec2::new(place.rectangle.min.x as u32, place.rectangle.min.y as u32);
-        self.uploads.push((corner, with_border(&pixels, wraps)));
+        self.uploads.push((corner, pixels.shrunk(size).bordered(wraps)));
         let (min, max) = (corner + BORDER, corner + BORDER + size);
         Some((Stamp { rect, texels: [min.x, min.y, max.x, max.y].map(|texel| texel as u16) }, place.id))
     }
@@ -258,21 +263,6 @@ fn area(size: UVec2) -> u64 {
     u64::from(size.x) * u64::from(size.y)
 }
 
-fn with_border(pixels: &RgbaImage, wraps: [bool; 2]) -> RgbaImage {
-    let (width, height) = pixels.dimensions();
-    let texels: &[[u8; 4]] = pixels.as_chunks().0;
-    let beyond = |length: u32, wraps| if wraps { [length as usize - 1, 0] } else { [0, length as usize - 1] };
-    let ([left, right], [top, bottom]) = (beyond(width, wraps[0]), beyond(height, wraps[1]));
-    let mut bordered = Vec::with_capacity((width + 2 * BORDER) as usize * (height + 2 * BORDER) as usize);
-    for y in [top].into_iter().chain(0..height as usize).chain([bottom]) {
-        let row = &texels[y * width as usize..][..width as usize];
-        bordered.push(row[left]);
-        bordered.extend_from_slice(row);
-        bordered.push(row[right]);
-    }
-    RgbaImage::from_raw(width + 2 * BORDER, height + 2 * BORDER, bordered.into_flattened()).expect("whole rows")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -282,9 +272,9 @@ mod tests {
         atlas.start_frame();
         loop {
             let mut stamp = |&(key, side): &(u64, u32)| {
-                let (pixels, size) = (RgbaImage::new(side, side), UVec2::splat(side));
+                let (pixels, size) = (Raster::new(UVec2::splat(side), |_, _| ()), UVec2::splat(side));
                 let art = Art { rect: Aabb::default(), pixels, size, wraps: [false; 2] };
-                atlas.stamp(Key::Picture(key, Detail([0, 0])), || Some(art))
+                atlas.stamp(Key::Picture(key, Detail([0, 0]), Rim::Hard), || Some(art))
             };
             let sides = pictures.iter().filter_map(&mut stamp).map(|stamp| stamp.texels[2] - stamp.texels[0]).collect();
             if !atlas.make_room() {

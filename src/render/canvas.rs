@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::atlas::{Art, Atlas, Detail, Key, Stamp};
+use super::atlas::{Art, Atlas, Detail, Key, Rim, Stamp};
 use super::list::{List, Order, Quad, Tint};
 use crate::assets::Frame;
 use crate::collision::{Aabb, Shape, Transform};
@@ -57,8 +57,13 @@ impl Canvas {
     /// The copy of a frame that suits the way it is `stretched` on its way to the target.
     #[inline]
     pub fn picture_stamp(&mut self, frame: &Frame, stretched: &Mat2) -> Option<Stamp> {
-        let detail = Detail::nearest(scale_squared(stretched)).at_most_full();
-        self.atlas.stamp(Key::Picture(frame.key, detail), || Art::picture(frame, detail))
+        self.rimmed_stamp(frame, scale_squared(stretched), Rim::Hard)
+    }
+
+    /// The same for a scale, given as its square, and with a choice of rim.
+    pub fn rimmed_stamp(&mut self, frame: &Frame, scale_squared: Vec2, rim: Rim) -> Option<Stamp> {
+        let detail = Detail::nearest(scale_squared).at_most_full();
+        self.atlas.stamp(Key::Picture(frame.key, detail, rim), || Art::picture(frame, detail, rim))
     }
 
     /// Likewise for a filled shape, which may then be `turned` by other than quarter turns.

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Mat2, Vec2};
 
-use super::atlas::{Detail, Stamp};
+use super::atlas::{Detail, Rim, Stamp};
 use super::canvas::{Canvas, Ink, is_square, scale_squared, transformed};
 use super::list::{Order, Tint};
 use super::sight::Sight;
@@ -142,7 +142,7 @@ fn draw_cel(stamps: &mut [(Fit, Option<Stamp>)], canvas: &mut Canvas, game: &Gam
 fn stamp_of(canvas: &mut Canvas, cel: &Cel, scale: Vec2, turned: bool) -> Option<Stamp> {
     match &cel.art {
         Art::Picture(frame) => {
-            let stamp = canvas.picture_stamp(frame, &Mat2::from_diagonal(scale))?;
+            let stamp = canvas.rimmed_stamp(frame, scale * scale, if turned { Rim::Soft } else { Rim::Hard })?;
             Some(Stamp { rect: stamp.rect.moved(cel.extent.min), ..stamp })
         }
         Art::Collider => canvas.shape_stamp(cel.collider.as_ref()?, scale, turned),
@@ -157,7 +157,7 @@ struct Pose {
     ink: Ink,
     /// About how many of the target's pixels one of the cel's becomes, along each of its axes.
     scale: Vec2,
-    /// Whether its upright edges are slanted on screen.
+    /// Whether its upright edges are slanted on screen, and it is no floor tile, which has to join its neighbours.
     turned: bool,
 }
 
@@ -191,7 +191,7 @@ impl<'a> Poser<'a> {
             None => (space.ground, ground_zoom, 0.0),
             // What lies on the ground is behind whatever stands on it.
             Some(_) if sprite.flat || matches!(stage.view.game.cels[cel].art, Art::Collider) => {
-                turned = true;
+                turned = !sprite.flat;
                 (space.ground, ground_zoom, f32::MIN)
             }
             Some(projection) => {

@@ -8,6 +8,7 @@ use super::entities::Entities;
 use super::list::{Order, Plane, Tint};
 use super::stage::{Space, Stage};
 use crate::collision::{Aabb, Placed};
+use crate::level::{Art, CelId, Game, Sprite};
 use crate::sim::Entity;
 
 const BOUNDS: Tint = Tint::new([90, 170, 255, 150]);
@@ -41,6 +42,8 @@ pub(super) fn draw(canvas: &mut Canvas, entities: &mut Entities, stage: &Stage) 
         rows.clear();
         match &sprite.tiles {
             Some(tiles) => tiles.near(canvas.in_sight(&pen.space.ground), |cell| rows.push(cell)),
+            // A gauge or a veil is a collider only so as to be drawn.
+            None if sprite.hud && sprite.layer.is_none() && is_bare(game, sprite) => {}
             None if sprite.collides => rows.extend(entities.in_sight(canvas, stage, id, &pen.space)),
             None => {}
         }
@@ -50,6 +53,10 @@ pub(super) fn draw(canvas: &mut Canvas, entities: &mut Entities, stage: &Stage) 
             }
         }
     }
+}
+
+fn is_bare(game: &Game, sprite: &Sprite) -> bool {
+    matches!(game.cels[CelId(game.looks[sprite.look].frames.start)].art, Art::Collider)
 }
 
 /// A collider where its picture is drawn, between two ticks.

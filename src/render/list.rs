@@ -42,10 +42,8 @@ impl Tint {
     /// Likewise, from channels that run from 0 to 255.
     #[inline]
     pub fn mixed(color: Vec4, alpha: f32) -> Self {
-        /// Added to a byte's value, it leaves the nearest whole number in the float's lowest bits.
-        const TO_BYTE: f32 = (1 << 23) as f32;
         let alpha = (color.w * alpha / 255.0).clamp(0.0, 1.0);
-        Self(u32::from_ne_bytes((color.with_w(255.0) * alpha + TO_BYTE).to_array().map(|sum| sum.to_bits() as u8)))
+        Self(u32::from_ne_bytes(to_bytes(color.with_w(255.0) * alpha)))
     }
 
     /// Hides nothing of what lies behind, if `additive`.
@@ -58,6 +56,14 @@ impl Tint {
     pub const fn is_invisible(self) -> bool {
         self.0 == 0
     }
+}
+
+/// Rounds channels that run from 0 to 255.
+#[inline(always)]
+pub(super) fn to_bytes(channels: Vec4) -> [u8; 4] {
+    /// Added to a byte's value, it leaves the nearest whole number in the float's lowest bits.
+    const TO_BYTE: f32 = (1 << 23) as f32;
+    (channels + TO_BYTE).to_array().map(|sum| sum.to_bits() as u8)
 }
 
 /// Multiplies a colour by its alpha, to the nearest byte.

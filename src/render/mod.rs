@@ -14,6 +14,7 @@ mod list;
 mod panels;
 mod particles;
 mod pass;
+mod raster;
 mod sight;
 mod stage;
 mod text;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::collision::{Aabb, Index};
 use crate::sim::Table;
@@ -52,7 +52,14 @@ impl Sight {
             });
             rows.sort_unstable();
         } else {
-            rows.extend((0..).zip(bounds()).filter(|(_, bounds)| bounds.meets(&area)).map(|(row, _)| row));
+            // Free of branches, since the processor cannot guess which rows are in sight.
+            rows.resize(table.rows(), 0);
+            let seen = (0..).zip(bounds()).fold(0, |seen, (row, bounds)| {
+                rows[seen] = row;
+                let gaps = Vec4::from((bounds.min, area.min)).cmple(Vec4::from((area.max, bounds.max)));
+                seen + usize::from(gaps.all())
+            });
+            rows.truncate(seen);
         }
         self.seen = rows.len();
     }

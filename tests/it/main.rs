@@ -3,6 +3,7 @@
 mod assets;
 mod behaviors;
 mod collision;
+mod collision;
 mod commands;
 mod editor;
 mod games;

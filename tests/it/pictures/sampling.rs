@@ -179,3 +179,20 @@ fn absurd_sizes_spoil_nothing_else_and_make_no_more_quads_than_can_be_seen() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_turned_picture_has_soft_edges_but_isometric_floors_have_no_seams() {
+    let (square, mut studio) = ([("square.png", paint(16, 16, |_, _| WHITE))], Studio::open());
+    let turned = r#"Level(size: (40, 40), sprites: {"crate": (image: "square.png", angle: 20)},
+        place: [(sprite: "crate", at: (20, 20))])"#;
+    for shot in studio.shoot(&mut Played::new(turned, &square)) {
+        assert!((shot.light() - 256.0).abs() < 2.0 && shot.count(|colour| colour != WHITE && colour != BLACK) > 48);
+    }
+    let floor = r#"Level(size: (40, 40), projection: Isometric(), camera: (zoom: 1.37),
+        sprites: {"slab": (image: "square.png", flat: true)},
+        place: [(sprite: "slab", count: 100, at: ("i % 10 * 16 - 50", "floor(i / 10) * 16 - 50"))])"#;
+    for shot in studio.shoot(&mut Played::new(floor, &square)) {
+        assert_eq!(shot.count(|colour| colour != WHITE), 0);
+    }
+}

@@ -150,9 +150,11 @@ fn shake_moves_the_world_and_not_the_hud() {
 fn the_overlay_follows_masks_and_marks_contacts() {
     let level = r#"Level(size: (120, 50), hitboxes: true, sprites: {
         "disc": (image: "disc.png", collider: Pixels(), visible: false),
+        "gauge": (collider: Box(size: (8, 8)), hud: true, color: "black"),
         "box": (collider: Box(size: (20, 20)), visible: false, rules: [(on: Touching("box"), do: [Add("touches", 1)])]),
     }, vars: {"touches": 0},
-    place: [(sprite: "disc", at: (25, 25)), (sprite: "box", at: (70, 20)), (sprite: "box", at: (88, 30))])"#;
+    place: [(sprite: "disc", at: (25, 25)), (sprite: "box", at: (70, 20)), (sprite: "box", at: (88, 30)),
+        (sprite: "gauge", at: (110, 8))])"#;
     let (mut game, mut studio) = (Played::new(level, &[("disc.png", disc(40))]), Studio::open());
     game.tick(1);
     for shot in studio.shoot(&mut game) {
