@@ -3,7 +3,6 @@
 mod assets;
 mod behaviors;
 mod collision;
-mod collision;
 mod commands;
 mod editor;
 mod games;
