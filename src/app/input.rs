@@ -15,6 +15,7 @@ pub(super) struct Input {
     down: Vec<Button>,
     /// The actions that are held once all of `queue` has happened.
     held: Vec<String>,
+    mouse: Option<Vec2>,
     sticks: [Vec2; 2],
     queue: VecDeque<InputEvent>,
 }
@@ -57,7 +58,9 @@ impl Input {
 
     /// The mouse moves to a point of the view.
     pub(super) fn point(&mut self, at: Vec2) {
-        self.slide(InputEvent::Mouse(at));
+        if self.mouse.replace(at) != Some(at) {
+            self.slide(InputEvent::Mouse(at));
+        }
     }
 
     /// A stick moves. The tick works out which actions that holds.
@@ -70,6 +73,16 @@ impl Input {
     /// Asks for the level to start again.
     pub(super) fn restart(&mut self) {
         self.queue.push_back(InputEvent::Restart);
+    }
+
+    /// Forgets what no tick has seen, and tells the next how everything truly stands, as a rewound game needs.
+    #[allow(dead_code, reason = "for design mode")]
+    pub(super) fn resend(&mut self) {
+        let state =
+            |name: String| if self.held.contains(&name) { InputEvent::Press(name) } else { InputEvent::Release(name) };
+        let sticks = self.sticks.into_iter().enumerate().map(|(stick, to)| InputEvent::Stick(stick, to));
+        let actions = self.controls.iter().map(|control| state(control.name.clone()));
+        self.queue = self.mouse.map(InputEvent::Mouse).into_iter().chain(sticks).chain(actions).collect();
     }
 
     /// Lets go of everything, since a window without the focus is not told of releases.

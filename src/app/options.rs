@@ -1,13 +1,13 @@
 //! What the command line asks of a game in a window, and how that starts one.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::recorder::Recorder;
 use super::saves::Saves;
 use crate::level::{Project, Script};
 use crate::playthrough::{Playthrough, Replay};
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, Problem, keep_apart};
 
 pub(crate) struct Options {
     pub seed: Option<u64>,
@@ -34,7 +34,7 @@ impl Options {
         files: &Files,
         saves: Option<&Saves>,
     ) -> Result<Start, Vec<Diagnostic>> {
-        let _ = (files, &self.state);
+        self.check_outputs(files).map_err(|problem| vec![problem.into()])?;
         let script = self.input.as_ref().map(|path| Script::load(&Files::disk(), path, &project)).transpose()?;
         let (scripted_seed, last_resort, saved) = match &script {
             // An input file has to give the same game as it does without a window.
@@ -45,6 +45,18 @@ impl Options {
         let recorder = self.record.as_ref().map(|path| Recorder::create(path, seed, &saved));
         let recorder = recorder.transpose().map_err(|problem| vec![problem.into()])?;
         Ok(Start { play: Playthrough::new(project, seed, &saved), replay: script.map(Replay::new), recorder })
+    }
+
+    fn check_outputs(&self, files: &Files) -> Result<(), Problem> {
+        // To learn it at exit would be too late.
+        if let Some(state) =
+            self.state.as_ref().filter(|state| !Path::new(".").join(state).with_file_name(".").is_dir())
+        {
+            let problem = Problem::new(format!("cannot write `{}`: its folder does not exist", state.display()));
+            return Err(problem.help("name a file in a folder that you can write to"));
+        }
+        let mut outputs = self.record.iter().chain(&self.state);
+        outputs.try_for_each(|output| files.guard(output).and_then(|()| keep_apart(output, &self.input)))
     }
 }
 

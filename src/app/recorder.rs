@@ -1,7 +1,7 @@
 //! Writes what the player does as an input file.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::level::{InputEvent, RECORDING_VERSION};
@@ -14,13 +14,17 @@ const CHECK_EVERY: u64 = 30;
 pub(super) struct Recorder {
     path: PathBuf,
     file: File,
+    /// How many bytes have been written.
+    length: u64,
+    /// Each tick that has lines, with the byte at which they begin.
+    starts: Vec<(u64, u64)>,
 }
 
 impl Recorder {
     /// Starts the recording of a game that begins with this seed and these saved vars.
     pub(super) fn create(path: &Path, seed: u64, saved: &[(String, f64)]) -> Result<Self, Problem> {
         let file = File::create(path).map_err(|error| failed(path, error))?;
-        let mut recorder = Self { path: path.into(), file };
+        let mut recorder = Self { path: path.into(), file, length: 0, starts: Vec::new() };
         let saved: Vec<_> = saved.iter().map(|(name, value)| format!("{name:?}: {value:?}")).collect();
         let saved = saved.join(", ");
         recorder.write(&format!(
@@ -35,16 +39,29 @@ impl Recorder {
         if (tick + 1).is_multiple_of(CHECK_EVERY) {
             lines += &check(tick + 1, hash());
         }
+        self.cut_back(tick)?;
+        self.starts.extend((!lines.is_empty()).then_some((tick, self.length)));
         self.write(&lines)
     }
 
     /// Ends the recording of a game that ran for `ticks`, and so came to `hash`.
     pub(super) fn finish(mut self, ticks: u64, hash: u64) -> Result<(), Problem> {
+        self.cut_back(ticks)?;
         let last = if ticks.is_multiple_of(CHECK_EVERY) { String::new() } else { check(ticks, hash) };
         self.write(&(last + "    ],\n)\n"))
     }
 
+    /// Drops `tick` and all after it. There are such only if the game was rewound.
+    fn cut_back(&mut self, tick: u64) -> Result<(), Problem> {
+        let kept = self.starts.partition_point(|&(at, _)| at < tick);
+        let Some((_, length)) = self.starts.drain(kept..).next() else { return Ok(()) };
+        self.length = length;
+        let cut = self.file.set_len(length).and_then(|()| self.file.seek(io::SeekFrom::Start(length)));
+        cut.map(drop).map_err(|error| failed(&self.path, error))
+    }
+
     fn write(&mut self, text: &str) -> Result<(), Problem> {
+        self.length += text.len() as u64;
         self.file.write_all(text.as_bytes()).map_err(|error| failed(&self.path, error))
     }
 }
@@ -71,4 +88,25 @@ fn field(event: &InputEvent) -> String {
 fn failed(path: &Path, error: io::Error) -> Problem {
     Problem::new(format!("cannot record to `{}`: {error}", path.display()))
         .help("check that the folder exists and is writable, and that the disk has room")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rewound_game_is_recorded_as_it_was_finally_played() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let record = |ticks: &mut dyn Iterator<Item = u64>| {
+            let path = folder.path().join("game.ron");
+            let mut recorder = Recorder::create(&path, 0, &[]).unwrap();
+            for tick in ticks {
+                let events = [InputEvent::Press("fire".into())];
+                recorder.tick(tick, &events[..usize::from(tick % 7 == 0)], || tick).unwrap();
+            }
+            recorder.finish(60, 59).unwrap();
+            std::fs::read_to_string(path).unwrap()
+        };
+        assert_eq!(record(&mut (0..100).chain(20..50).chain(49..200)), record(&mut (0..60)));
+    }
 }

@@ -133,6 +133,23 @@ mod tests {
         assert!(file.read(unexpected).unwrap() == stored);
     }
 
+    /// What a reader finds at some moment is what a kill at that moment would leave.
+    #[test]
+    fn the_file_is_whole_at_every_moment_of_a_save() {
+        let folder = TempDir::new().unwrap();
+        let file = SaveFile::new(folder.path(), "game");
+        let save =
+            |round: u32| file.update(&(0..500).map(|n| (n.to_string(), round.into())).collect(), unexpected).unwrap();
+        save(0);
+        std::thread::scope(|scope| {
+            let saver = scope.spawn(|| (1..30).for_each(save));
+            while !saver.is_finished() {
+                let found = file.read(unexpected).unwrap();
+                assert!(found.len() == 500 && found.values().all(|value| *value == found["0"]));
+            }
+        });
+    }
+
     #[test]
     fn each_damaged_file_is_set_aside() {
         let folder = TempDir::new().unwrap();

@@ -11,8 +11,8 @@ use super::save_file::{SaveFile, Vars};
 use crate::level::Project;
 use crate::playthrough::Playthrough;
 
-/// Changes are gathered for this long, so that a var that changes every tick does not keep the disk busy.
-const GATHER: Duration = Duration::from_millis(500);
+/// The time between two writes, so that a var that changes every tick does not keep the disk busy.
+const GATHER: Duration = Duration::from_millis(250);
 
 /// A game's id, a var's name and its new value.
 type Change = (String, String, f64);
@@ -94,10 +94,11 @@ impl Drop for Saves {
 fn write_until_closed(folder: &Path, changes: &Receiver<Change>) {
     let mut unwritten = BTreeMap::<String, Vars>::new();
     let mut has_warned = false;
+    let mut deadline = Instant::now();
     loop {
         let first = changes.recv().ok();
-        let (is_closed, deadline) = (first.is_none(), Instant::now() + GATHER);
-        let more = std::iter::from_fn(|| changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok());
+        let is_closed = first.is_none();
+        let more = std::iter::from_fn(|| changes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok());
         for (game, name, value) in first.into_iter().chain(more) {
             unwritten.entry(game).or_default().insert(name, value);
         }
@@ -111,6 +112,7 @@ fn write_until_closed(folder: &Path, changes: &Receiver<Change>) {
         if is_closed {
             return;
         }
+        deadline = Instant::now() + GATHER;
     }
 }
 

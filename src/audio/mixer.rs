@@ -25,10 +25,12 @@ const MOST_VOLUME: f32 = 100.0;
 const FADE: Duration = Duration::from_millis(10);
 
 /// Turns effects into voices.
-pub(crate) struct Mixer {
-    /// Its main track holds the music alone, so that no number of sounds can crowd it out.
-    manager: AudioManager<Handover>,
+pub(super) struct Mixer {
+    _manager: AudioManager<Handover>,
     sounds: TrackHandle,
+    /// Apart, so that no number of sounds can crowd the music out.
+    music_track: TrackHandle,
+    is_paused: bool,
     /// Oldest first.
     voices: VecDeque<StaticSoundHandle>,
     /// The key of its sound, and its voice.
@@ -51,18 +53,21 @@ impl Mixer {
         let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings::default());
         let output = Output(manager.backend_mut().0.take().expect("a new manager has started its back end"));
         // Voices that are fading out still take room.
-        let track = TrackBuilder::new().sound_capacity(4 * MOST_VOICES);
-        let sounds = manager.add_sub_track(track).expect("a new manager has room for a track");
-        (Self { manager, sounds, voices: VecDeque::new(), music: None }, output)
+        let track = || TrackBuilder::new().sound_capacity(4 * MOST_VOICES);
+        let [sounds, music_track] = [(); 2].map(|()| manager.add_sub_track(track()).expect("a new manager has room"));
+        (
+            Self { _manager: manager, sounds, music_track, is_paused: false, voices: VecDeque::new(), music: None },
+            output,
+        )
     }
 
     /// Plays the sounds and music among one tick's effects.
-    pub(crate) fn hear(&mut self, effects: &[Effect]) {
+    pub(super) fn hear(&mut self, effects: &[Effect]) {
         let mut started = Vec::new();
         let mut music = None;
         for effect in effects {
             match effect {
-                Effect::Sound(voice) if started.len() < MOST_VOICES => {
+                Effect::Sound(voice) if started.len() < MOST_VOICES && !self.is_paused => {
                     if started.iter().filter(|&&key| key == voice.sound.key).count() < MOST_COPIES {
                         started.push(voice.sound.key);
                         self.start(voice);
@@ -75,6 +80,21 @@ impl Mixer {
         if let Some(voice) = music {
             self.set_music(voice.as_ref());
         }
+    }
+
+    /// Holds all that is playing where it is, or lets it go on. Sounds that are asked for meanwhile are dropped.
+    pub(super) fn pause(&mut self, is_paused: bool) {
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            for track in [&mut self.sounds, &mut self.music_track] {
+                if is_paused { track.pause(fade()) } else { track.resume(fade()) }
+            }
+        }
+    }
+
+    /// Stops every sound, and plays `music`.
+    pub(super) fn resume(&mut self, music: Option<&Voice>) {
+        self.voices.drain(..).for_each(|mut voice| voice.stop(fade()));
+        self.set_music(music);
     }
 
     fn start(&mut self, voice: &Voice) {
@@ -101,7 +121,7 @@ impl Mixer {
         }
         // A loop of no length would never end.
         self.music = voice.filter(|voice| voice.sound.data.num_frames() > 0).and_then(|voice| {
-            let handle = self.manager.play(data(voice).loop_region(..)).ok()?;
+            let handle = self.music_track.play(data(voice).loop_region(..)).ok()?;
             Some((voice.sound.key, handle))
         });
     }
@@ -211,6 +231,19 @@ mod tests {
             mixer.hear(&(0..100).map(|key| Effect::Sound(steady(key, level, 10 * TENTH))).collect::<Vec<_>>());
             assert_settles_at(&mut output, 0.1 + level * MOST_VOICES as f32);
         }
+    }
+
+    #[test]
+    fn a_pause_holds_the_music_and_a_rewind_drops_the_sounds() {
+        let (mut mixer, mut output) = Mixer::new();
+        let music = steady(0, 0.5, 100);
+        mixer.hear(&[Effect::Music(Some(music.clone())), Effect::Sound(steady(1, 0.2, 100 * TENTH))]);
+        for (is_paused, level) in [(true, 0.0), (false, 0.7)] {
+            mixer.pause(is_paused);
+            assert_settles_at(&mut output, level);
+        }
+        mixer.resume(Some(&music));
+        assert_settles_at(&mut output, 0.5);
     }
 
     #[test]

@@ -3,7 +3,6 @@
 mod mixer;
 mod speakers;
 
-pub(crate) use mixer::Mixer;
 pub(crate) use speakers::Speakers;
 
 /// Frames a second. The device resamples if it runs at another rate.
