@@ -16,10 +16,10 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// How many ticks a frame at `now` has to run. The first frame runs one.
-    pub(super) fn advance(&mut self, now: Instant) -> u32 {
+    /// How many ticks a frame at `now` has to run, at `speed` times the usual. The first frame runs one.
+    pub(super) fn advance(&mut self, now: Instant, speed: f64) -> u32 {
         let passed = self.last_frame.replace(now).map_or(1.0, |last| (now - last).as_secs_f64() * TICK_RATE);
-        let owed = self.blend + passed;
+        let owed = self.blend + passed * speed;
         self.blend = owed.fract();
         owed.min(MOST_TICKS) as u32
     }
@@ -79,7 +79,7 @@ mod tests {
         for rate in [15, 30, 59, 60, 144, 500] {
             let (mut clock, start) = (Clock::default(), Instant::now());
             let ticks: u32 =
-                (0..=10 * rate).map(|frame| clock.advance(start + Duration::from_secs(frame) / rate as u32)).sum();
+                (0..=10 * rate).map(|frame| clock.advance(start + Duration::from_secs(frame) / rate as u32, 1.0)).sum();
             let drawn = ticks as f32 + clock.blend();
             assert!((drawn - 601.0).abs() < 1e-3, "{drawn} ticks at {rate} frames a second");
         }
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn a_stall_is_caught_up_by_five_ticks_and_then_forgotten() {
         let (mut clock, start) = (Clock::default(), Instant::now());
-        let ticks = [0, 10_000, 10_017].map(|ms| clock.advance(start + Duration::from_millis(ms)));
+        let ticks = [0, 10_000, 10_017].map(|ms| clock.advance(start + Duration::from_millis(ms), 1.0));
         assert_eq!(ticks, [1, 5, 1]);
     }
 

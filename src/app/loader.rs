@@ -21,7 +21,6 @@ pub(super) struct Load {
     /// What it was read from.
     pub files: Files,
     /// The assets that it was made of.
-    #[expect(dead_code, reason = "for design mode")]
     pub library: Arc<Library>,
     /// The files that changed since the last good load.
     pub changed: Vec<PathBuf>,

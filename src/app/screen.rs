@@ -9,6 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window};
 
+use crate::editor::Editor;
 use crate::level::{Filter, Game};
 use crate::render::{Gpu, Renderer, Scene};
 use crate::source::Problem;
@@ -65,16 +66,16 @@ impl Screen {
         self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
     }
 
-    /// Draws and presents a scene, unless it would not be seen.
-    pub(super) fn show(&mut self, scene: &Scene) -> Result<(), Problem> {
+    /// Draws and presents a scene with the editor's panels, unless it would not be seen.
+    pub(super) fn show(&mut self, scene: &Scene, editor: &mut Editor) -> Result<(), Problem> {
         let title = title(scene.view.map(|view| &**view.game));
         if self.title != title {
             self.window.set_title(&title);
             self.title = title;
         }
         if let Some(target) = self.acquire()? {
-            self.renderer.compose(scene, uvec2(target.texture.width(), target.texture.height()));
-            self.present(target);
+            editor.draw(&mut self.renderer, scene, &target.texture);
+            self.hand_over(target);
         }
         Ok(())
     }
@@ -117,6 +118,10 @@ impl Screen {
     /// Draws what the renderer has composed, and presents it.
     pub(super) fn present(&mut self, target: SurfaceTexture) {
         self.renderer.draw(&target.texture.create_view(&Default::default()), target.texture.format());
+        self.hand_over(target);
+    }
+
+    fn hand_over(&self, target: SurfaceTexture) {
         // Wayland then holds back redraws while the window is hidden, where presenting would block.
         self.window.pre_present_notify();
         self.renderer.gpu().queue.present(target);

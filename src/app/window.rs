@@ -36,7 +36,8 @@ pub(crate) fn play(files: Files, level: PathBuf, options: Options) -> Result<End
         clock: Clock::default(),
         pace: Pace::new(),
         awaits_redraw: false,
-        flips_hitboxes: false,
+        flips_hitboxes: [false; 2],
+        game_key: None,
         failure: None,
     };
     if let Err(error) = event_loop.run_app(&mut app) {
@@ -59,23 +60,26 @@ struct App {
     pace: Pace,
     /// A redraw was asked for and has not come.
     awaits_redraw: bool,
-    /// F1 has turned the level's `hitboxes` to its opposite.
-    flips_hitboxes: bool,
+    /// F1 has turned the showing of hitboxes to its opposite: in play, and in design mode.
+    flips_hitboxes: [bool; 2],
+    /// The last key to go down, if it went to the game. Design mode must not act on its repeats.
+    game_key: Option<KeyCode>,
     /// Why the window could not be opened.
     failure: Option<Problem>,
 }
 
 impl App {
-    /// One frame: input, the ticks that are due, and the picture if that `is_wanted`.
+    /// One frame: input, the ticks that are due, design mode, and the picture if that `is_wanted`.
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_wanted: bool) {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let now = Instant::now();
 
         #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
         self.gamepads.poll(&mut self.session.input, screen.window.has_focus());
-        for _ in 0..self.clock.advance(now) {
-            self.session.tick();
-        }
+        let (_, speed) = self.session.editor.flow();
+        self.session.run(self.clock.advance(now, speed));
+        let progress = if speed > 0.0 { self.clock.blend() } else { 1.0 };
+        self.session.design(screen, progress);
         if self.session.is_over() {
             return event_loop.exit();
         }
@@ -83,17 +87,18 @@ impl App {
             return;
         }
 
-        let view = self.session.play.as_mut().map(Playthrough::view);
+        let (view, is_designing) = (self.session.play.as_mut().map(Playthrough::view), self.session.editor.is_open());
+        let has_hitboxes = is_designing || view.is_some_and(|view| view.game.hitboxes);
         let scene = Scene {
             view,
-            progress: self.clock.blend(),
-            hitboxes: view.is_some_and(|view| view.game.hitboxes) != self.flips_hitboxes,
+            progress,
+            hitboxes: has_hitboxes != self.flips_hitboxes[usize::from(is_designing)],
             notice: self.session.messages.notice(now),
             error: self.session.messages.error(),
             ui_scale: screen.window.scale_factor() as f32,
             ..Scene::default()
         };
-        if let Err(problem) = screen.show(&scene) {
+        if let Err(problem) = screen.show(&scene, &mut self.session.editor) {
             self.session.fail(problem);
             event_loop.exit();
         }
@@ -115,25 +120,41 @@ impl App {
         Ok(())
     }
 
-    /// A key goes to the game, or if the level has no use for it, to the window.
-    fn key(&mut self, event_loop: &ActiveEventLoop, code: KeyCode, state: ElementState) {
-        let button = input::key(code);
-        if state.is_pressed() && !self.session.input.binds(&button) {
+    /// A key goes to the game, or if the level has no use for it, to the window. Design mode takes some first.
+    fn key(&mut self, code: KeyCode, state: ElementState) {
+        let (button, is_designing) = (input::key(code), self.session.editor.is_open());
+        let is_bound = self.session.input.binds(&button);
+        let is_for_game = state.is_pressed() && self.session.editor.yields_key(is_bound);
+        self.game_key = if state.is_pressed() { is_for_game.then_some(code) } else { self.game_key };
+        if state.is_pressed() && !(is_bound && is_for_game) {
             match code {
-                KeyCode::Escape => event_loop.exit(),
-                KeyCode::F1 => self.flips_hitboxes ^= true,
+                KeyCode::Escape if !is_designing => self.session.quit(),
+                KeyCode::F1 => self.flips_hitboxes[usize::from(is_designing)] ^= true,
+                KeyCode::F2 => self.session.toggle_design_mode(),
+                KeyCode::F3 => self.session.editor.toggle_profiler(),
                 KeyCode::F5 => self.session.input.restart(),
                 KeyCode::F11 => self.screen.iter().for_each(Screen::toggle_fullscreen),
                 _ => {}
             }
         }
-        self.session.input.set(button, state.is_pressed());
+        self.session.input.set(button, is_for_game);
+    }
+
+    fn tell_editor(&mut self, event: &WindowEvent) {
+        let is_game_key = matches!(event, WindowEvent::KeyboardInput { event: key, .. }
+            if key.state.is_pressed() && self.game_key.is_some_and(|code| key.physical_key == code));
+        if let Some(screen) = self.screen.as_ref().filter(|_| !is_game_key) {
+            self.session.editor.hear(&screen.window, screen.renderer.gpu(), event);
+        }
     }
 
     /// Tells the game which point of its view the mouse is over.
     fn aim(&mut self) {
         if let (Some(screen), Some(play), Some(pointer)) = (&self.screen, &self.session.play, self.pointer) {
-            self.session.input.point(Letterbox::of(play.game(), screen.size()).to_view(pointer));
+            let inset = self.session.editor.to_view(&screen.window, pointer);
+            self.session
+                .input
+                .point(inset.unwrap_or_else(|| Letterbox::of(play.game(), screen.size()).to_view(pointer)));
         }
     }
 
@@ -159,7 +180,8 @@ impl ApplicationHandler<Load> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => self.session.quit(),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 self.awaits_redraw = false;
                 self.frame(event_loop, true);
@@ -169,10 +191,10 @@ impl ApplicationHandler<Load> for App {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
                 is_synthetic: false,
                 ..
-            } => self.key(event_loop, code, state),
+            } => self.key(code, state),
             WindowEvent::MouseInput { button, state, .. } => {
                 if let Some(button) = input::mouse_button(button) {
-                    self.session.input.set(button, state.is_pressed());
+                    self.session.input.set(button, state.is_pressed() && !self.session.editor.is_open());
                 }
             }
             WindowEvent::CursorMoved { position, .. } => {
@@ -189,6 +211,7 @@ impl ApplicationHandler<Load> for App {
             }
             _ => {}
         }
+        self.tell_editor(&event);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -37,8 +37,8 @@ pub(super) enum Command {
     Redo,
     Save,
     DropConflicts,
-    /// Quits, but asks first if there are unsaved edits.
-    Quit,
+    /// Drops the selection, or with none closes design mode.
+    Back,
     Answer(Answer),
 }
 
@@ -67,7 +67,7 @@ pub(super) const KEYS: [(&str, &str); 16] = [
     ("Undo, redo", "Ctrl+Z  Ctrl+Y"),
     ("Save", "Ctrl+S"),
     ("Hitboxes, profiler", "F1  F3"),
-    ("Back to the game", "F2"),
+    ("Back to the game", "F2, Esc"),
 ];
 
 /// What this frame's keys ask for. `is_dragging` gives Esc another meaning.
@@ -99,7 +99,7 @@ pub(super) fn from_keys(ui: &Ui, is_dragging: bool) -> Vec<Command> {
             (false, Key::Home) => Command::ResetView,
             (false, Key::G) => Command::NextSnap,
             (false, Key::Delete | Key::Backspace) => Command::Delete,
-            (false, Key::Escape) => Command::Quit,
+            (false, Key::Escape) => Command::Back,
             _ => return None,
         })
     };

@@ -45,7 +45,7 @@ pub(super) struct Design {
 
 /// The game as one frame finds it.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
+pub(super) struct Moment<'a> {
     pub view: View<'a>,
     pub history: &'a History,
     /// How many ticks have been played.
@@ -198,10 +198,11 @@ impl Design {
             Command::Redo => self.draft.redo()?,
             Command::DropConflicts => self.draft.drop_conflicts(),
             Command::Save => self.save(requests)?,
-            Command::Quit if !self.draft.unsaved_files().is_empty() => self.is_asking = true,
+            Command::Back if selected.is_some() => self.selected = None,
+            Command::Back => requests.push(Request::Close),
             Command::Answer(Answer::Stay) => self.is_asking = false,
             Command::Answer(Answer::Save) => self.save(requests).map(|()| requests.push(Request::Quit))?,
-            Command::Quit | Command::Answer(Answer::Discard) => requests.push(Request::Quit),
+            Command::Answer(Answer::Discard) => requests.push(Request::Quit),
         }
         Ok(())
     }

@@ -27,7 +27,6 @@ mod toolbar;
 mod viewport;
 mod window;
 
-pub(crate) use design::Moment;
 pub use draft::{Collider, Draft, Edit, Form, Placed};
 pub(crate) use timeline::Flow;
 pub(crate) use window::{Editor, Request};

@@ -12,6 +12,7 @@ use super::profiler::Profiler;
 use super::{Draft, Flow};
 use crate::assets::Library;
 use crate::level::{Loaded, Project};
+use crate::playthrough::{History, Playthrough};
 use crate::render::{Gpu, Renderer, Scene};
 use crate::sim::Probe;
 use crate::source::Problem;
@@ -24,6 +25,8 @@ pub(crate) enum Request {
     Step,
     /// Tells the terminal how a save went.
     Tell(Result<String, Problem>),
+    /// Closes design mode.
+    Close,
     Quit,
 }
 
@@ -136,17 +139,18 @@ impl Editor {
     }
 
     /// Works out the panels of one frame, and what the designer wants of the game.
-    pub fn lay_out<'a>(
+    pub fn lay_out(
         &mut self,
         window: &Window,
         gpu: &Gpu,
-        moment: impl FnOnce() -> Option<Moment<'a>>,
+        play: &mut Playthrough,
+        history: &History,
+        progress: f32,
     ) -> Vec<Request> {
         self.wake(window, gpu);
         let mut requests = Vec::new();
-        if let Some(gui) = &mut self.gui
-            && let Some(moment) = moment()
-        {
+        if let Some(gui) = &mut self.gui {
+            let moment = Moment { tick: play.ticks(), view: play.view(), history, progress };
             gui.lay_out(window, |ui| {
                 let mut corner = egui::Pos2::ZERO;
                 if let Some(design) = self.design.as_mut().filter(|_| self.is_open) {
