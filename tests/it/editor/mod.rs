@@ -3,6 +3,7 @@
 mod random;
 mod saving;
 mod shipped;
+mod window;
 mod words;
 
 use std::fs;
