@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 
 from cast import cycle, sky
 from paint import (
@@ -28,7 +29,7 @@ from paint import (
 )
 
 
-def ridge(base: float, waves: list[tuple[int, float]]) -> list[tuple[int, float]]:
+def ridge(base: float, waves: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
     """A skyline that repeats every 1,200 px: `waves` are (how many, how high)."""
     return [
         (
