@@ -151,7 +151,7 @@ impl App {
     /// Tells the game which point of its view the mouse is over.
     fn aim(&mut self) {
         if let (Some(screen), Some(play), Some(pointer)) = (&self.screen, &self.session.play, self.pointer) {
-            let inset = self.session.editor.to_view(&screen.window, pointer);
+            let inset = self.session.editor.to_view(pointer);
             self.session
                 .input
                 .point(inset.unwrap_or_else(|| Letterbox::of(play.game(), screen.size()).to_view(pointer)));

@@ -27,8 +27,6 @@ pub(super) enum Command {
     Try(Result<Edit, Problem>),
     Keep,
     Cancel,
-    /// Selects the placed entity of this sprite that is nearest to a point.
-    Follow(SpriteId, Vec2),
     Nudge(Vec2),
     Add(SpriteId),
     Copy,
@@ -51,23 +49,22 @@ pub(super) enum Answer {
 }
 
 /// The keys as they are listed on screen.
-pub(super) const KEYS: [(&str, &str); 16] = [
-    ("Play or pause", "F6, Space"),
-    ("Replay the same input", "Enter"),
-    ("Step a tick", ",  ."),
-    ("Go to a contact", "PgUp  PgDn"),
-    ("Slower, faster", "[  ]"),
-    ("Pan, zoom", "drag, wheel"),
-    ("Zoom to it, reset", "F  Home"),
-    ("Nudge", "arrows"),
-    ("Snapping; none", "G; Alt"),
-    ("Both sides, or one axis", "Shift"),
-    ("Remove a point", "right click"),
-    ("Copy, delete", "Ctrl+D  Del"),
-    ("Undo, redo", "Ctrl+Z  Ctrl+Y"),
-    ("Save", "Ctrl+S"),
-    ("Hitboxes, profiler", "F1  F3"),
-    ("Back to the game", "F2, Esc"),
+pub(super) const KEYS: [(&str, &[&str]); 15] = [
+    ("Play or pause", &["F6", "Space"]),
+    ("Replay the same input", &["Enter"]),
+    ("Step a tick", &[",", "."]),
+    ("Go to a contact", &["PgUp", "PgDn"]),
+    ("Slower, faster", &["[", "]"]),
+    ("Zoom in, reset view", &["F", "Home"]),
+    ("Nudge", &["←", "↑", "↓", "→"]),
+    ("Next snapping, none", &["G", "Alt"]),
+    ("Both sides, one axis", &["Shift"]),
+    ("Remove a point", &["Right click"]),
+    ("Copy, delete", &["Ctrl+D", "Del"]),
+    ("Undo, redo", &["Ctrl+Z", "Ctrl+Y"]),
+    ("Save", &["Ctrl+S"]),
+    ("Hitboxes, profiler", &["F1", "F3"]),
+    ("Back to the game", &["F2", "Esc"]),
 ];
 
 /// What this frame's keys ask for. `is_dragging` gives Esc another meaning.

@@ -14,12 +14,12 @@ use super::viewport::{self, SNAPS, Viewport};
 use super::{Draft, Edit, Placed, Request, sight, toolbar};
 use crate::level::SpriteId;
 use crate::playthrough::{History, View};
-use crate::sim::Entity;
+
 use crate::source::Problem;
 
 /// A game that takes longer than this to load follows a drag only when it ends.
 const LONGEST_LIVE_LOAD: Duration = Duration::from_millis(250);
-const GOOD_NEWS_TIME: Duration = Duration::from_secs(2);
+const GOOD_NEWS_TIME: Duration = Duration::from_secs(3);
 /// How far from its original a copy goes, in px.
 const COPY_SHIFT: Vec2 = Vec2::splat(16.0);
 
@@ -32,14 +32,16 @@ pub(super) struct Design {
     inspector: Inspector,
     /// An id, which outlasts reloads, and finds a destroyed entity again after a rewind.
     selected: Option<u32>,
-    /// What to select once the game has taken up an edit.
-    followed: Option<(SpriteId, Vec2)>,
+    /// The sprite whose newest entity is selected once the game has taken up an edit.
+    added: Option<SpriteId>,
+    /// What has to wait until the game has taken up an edit.
+    waiting: Vec<Command>,
     /// Whether the last load was too slow to repeat in every frame of a drag, and the edit that waits for its end.
     is_slow: bool,
     deferred: Option<Edit>,
     trouble: Option<Problem>,
     good_news: Option<(Problem, Instant)>,
-    /// Keys went to a field or a menu in the last frame.
+    /// Keys went to a field, a button or a menu in the last frame.
     was_typing: bool,
 }
 
@@ -63,7 +65,8 @@ impl Design {
             is_asking: false,
             inspector: Inspector::default(),
             selected: None,
-            followed: None,
+            added: None,
+            waiting: Vec::new(),
             is_slow: false,
             deferred: None,
             trouble: None,
@@ -77,6 +80,11 @@ impl Design {
         self.viewport.is_editing() || self.inspector.is_editing()
     }
 
+    /// Whether a message lies where the game's own notices go.
+    pub fn has_message(&self) -> bool {
+        self.trouble.is_some() || self.good_news.is_some() || self.draft.conflict().is_some()
+    }
+
     /// Ends whatever was going on, as design mode opens or closes.
     pub fn settle(&mut self) {
         self.draft.keep_trial();
@@ -87,13 +95,13 @@ impl Design {
     /// One frame: the panels, and then what was asked for in them.
     pub fn show(&mut self, ui: &mut Ui, moment: Moment, requests: &mut Vec<Request>) {
         let Moment { view, history, tick, progress } = moment;
-        if let Some((sprite, at)) = self.followed.take() {
-            self.selected =
-                nearest_placed(view, sprite, at).map(|entity| view.world.id(view.game, entity)).or(self.selected);
+        if let Some(table) = self.added.take().and_then(|sprite| view.world.tables.get(sprite.index())) {
+            self.selected = table.id.last().copied();
         }
         let selected = self.selected.and_then(|id| sight::find(view, id));
-        let has_keys = !self.was_typing && !self.is_asking;
-        let mut commands = if has_keys { command::from_keys(ui, self.viewport.is_editing()) } else { Vec::new() };
+        let mut commands = std::mem::take(&mut self.waiting);
+        let keys = command::from_keys(ui, self.viewport.is_editing()).into_iter().filter(|_| !self.is_asking);
+        commands.extend(keys.filter(|command| !self.was_typing || matches!(command, Command::Save)));
 
         Panel::top("toolbar").exact_size(38.0).frame(theme::panel(10, 0)).show(ui, |ui| {
             toolbar::show(ui, &self.draft, view.game, &mut self.viewport, &mut commands);
@@ -101,22 +109,24 @@ impl Design {
         Panel::bottom("timeline").exact_size(82.0).frame(theme::panel(10, 8)).show(ui, |ui| {
             self.timeline.show(ui, history, tick, &mut commands);
         });
-        Panel::right("inspector").exact_size(240.0).resizable(false).frame(theme::panel(12, 10)).show(ui, |ui| {
+        Panel::right("inspector").exact_size(240.0).resizable(false).frame(theme::panel(1, 0)).show(ui, |ui| {
             ScrollArea::vertical()
+                .content_margin(11)
                 .auto_shrink(false)
                 .show(ui, |ui| self.inspector.show(ui, view, selected, &mut commands));
         });
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, view, progress, selected, &mut commands));
         commands.extend(self.messages(ui));
-        self.was_typing = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open();
-        if !self.was_typing {
-            // Or Space and Enter would also press whichever button Tab has reached.
-            ui.memory_mut(egui::Memory::stop_text_input);
-        }
+        self.was_typing = ui.ctx().egui_wants_keyboard_input() || ui.ctx().any_popup_open();
 
         let (before, mut moment) = (self.draft.project().clone(), moment);
         for command in commands {
-            if !matches!(command, Command::Keep | Command::Follow(..)) {
+            let reads_the_game = matches!(command, Command::Nudge(_) | Command::Copy | Command::Delete);
+            if !self.waiting.is_empty() || (reads_the_game && !before.is(self.draft.project())) {
+                self.waiting.push(command);
+                continue;
+            }
+            if !matches!(command, Command::Keep) {
                 self.trouble = None;
             }
             if let Err(problem) = self.obey(command, &mut moment, requests) {
@@ -165,7 +175,7 @@ impl Design {
                 requests.extend((to != tick).then_some(Request::Seek(to)));
             }
             Command::Select(id) => self.selected = id,
-            Command::Follow(sprite, at) => self.followed = Some((sprite, at)).filter(|_| self.trouble.is_none()),
+
             Command::ZoomToSelection => selected.into_iter().for_each(|entity| self.viewport.zoom_to(view, entity)),
             Command::ResetView => self.viewport.camera = None,
             Command::NextSnap => self.viewport.snap = (self.viewport.snap + 1) % SNAPS.len(),
@@ -181,18 +191,20 @@ impl Design {
                 self.draft.drop_trial()?;
             }
             Command::Nudge(way) => {
-                self.shift(view, selected, way * SNAPS[self.viewport.snap].0.max(1.0), Placed::move_to)?
+                let by = way * SNAPS[self.viewport.snap].0.max(1.0);
+                self.edit_placement(view, |placed| placed.move_to(placed.beside(by)))?;
             }
-            Command::Copy => self.shift(view, selected, COPY_SHIFT, Placed::copy_to)?,
-            Command::Delete => {
-                selected.map_or(Ok(()), |entity| self.draft.apply(placed_of(view, entity)?.delete()?))?
+            Command::Copy => {
+                self.edit_placement(view, |placed| placed.copy_to(placed.beside(COPY_SHIFT)))?;
+                self.added = selected.map(|entity| entity.sprite);
             }
+            Command::Delete => self.edit_placement(view, Placed::delete)?,
             Command::Add(id) => {
                 let (sprite, sight) = (&view.game.sprites[id], self.viewport.sight(view, 1.0));
                 let at =
                     sight.ground(sprite).inverse().transform_point2(theme::point(self.viewport.rect.center())).round();
                 self.draft.apply(placed::add(view.game, &sprite.name, at))?;
-                self.followed = Some((id, at));
+                self.added = Some(id);
             }
             Command::Undo => self.draft.undo()?,
             Command::Redo => self.draft.redo()?,
@@ -214,20 +226,14 @@ impl Design {
         Ok(())
     }
 
-    /// Moves or copies the selected entity's placement, and selects what is then there.
-    fn shift(
+    /// Makes an edit to the placement of the selected entity, if one is selected.
+    fn edit_placement(
         &mut self,
         view: View,
-        selected: Option<Entity>,
-        by: Vec2,
-        edit: fn(&Placed, Vec2) -> Result<Edit, Problem>,
+        edit: impl FnOnce(&Placed) -> Result<Edit, Problem>,
     ) -> Result<(), Problem> {
-        let Some(entity) = selected else { return Ok(()) };
-        let placed = placed_of(view, entity)?;
-        let to = placed.position() + placed.stride(by);
-        self.draft.apply(edit(&placed, to)?)?;
-        self.followed = Some((entity.sprite, to));
-        Ok(())
+        let Some(entity) = self.selected.and_then(|id| sight::find(view, id)) else { return Ok(()) };
+        self.draft.apply(edit(&sight::placed(view, entity).ok_or_else(viewport::spawned)?)?)
     }
 
     fn save(&mut self, requests: &mut Vec<Request>) -> Result<(), Problem> {
@@ -239,15 +245,4 @@ impl Design {
         }
         Ok(())
     }
-}
-
-fn placed_of(view: View, entity: Entity) -> Result<Placed, Problem> {
-    sight::placed(view, entity).ok_or_else(viewport::spawned)
-}
-
-/// The entity of a sprite whose placement is nearest to a point.
-fn nearest_placed(view: View, sprite: SpriteId, at: Vec2) -> Option<Entity> {
-    let entities = view.world.tables.get(sprite.index())?.live_rows().map(|row| Entity { sprite, row: row as u32 });
-    let placed = entities.filter_map(|entity| Some((entity, sight::placed(view, entity)?.position().distance(at))));
-    placed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(entity, _)| entity)
 }

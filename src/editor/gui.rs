@@ -38,6 +38,10 @@ impl Gui {
         self.gpu.is_lost()
     }
 
+    pub fn pixels_per_point(&self) -> f32 {
+        self.state.egui_ctx().pixels_per_point()
+    }
+
     pub fn hear(&mut self, window: &Window, event: &WindowEvent) {
         _ = self.state.on_window_event(window, event);
     }
@@ -52,7 +56,7 @@ impl Gui {
 
     /// Draws what was laid out over `target`. A scene with a rectangle goes into [`GAME_TEXTURE`], at that size.
     pub fn draw(&mut self, renderer: &mut Renderer, inset: Option<(&Scene, Rect)>, target: &Texture) {
-        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, self.state.egui_ctx().pixels_per_point());
+        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, self.pixels_per_point());
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let painter = self.painter.get_or_insert_with(|| egui_wgpu::Renderer::new(device, target.format(), options));
         if let Some((scene, rect)) = inset {

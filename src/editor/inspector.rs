@@ -1,16 +1,17 @@
 //! The side panel: the selected entity, or else the level.
 
-use egui::{DragValue, Frame, Label, RichText, Ui, vec2};
+use egui::{Align, DragValue, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 
 use super::command::{Command, KEYS};
 use super::draft::value::plain_number;
 use super::sight;
-use super::theme::{self, FAINT, GRIP, WELL, place, row, section, short};
+use super::theme::{self, FAINT, GRIP, RAISED, WELL, place, row, section, short};
 use super::{Collider, Edit, Placed};
 use crate::assets::fit::{self, Fit};
 use crate::level::TagId;
 use crate::playthrough::View;
 use crate::sim::{Entity, Origin};
+use crate::source::ron::{Kind, Node};
 use crate::source::{Problem, splice};
 
 /// Past this many numbers or contacts, more would not be read.
@@ -57,7 +58,12 @@ impl Inspector {
             Some(entity) => self.entity(ui, view, entity, commands),
             None => {
                 ui.add(Label::new(RichText::new(&view.game.title).heading()).truncate());
-                ui.label(RichText::new("Click anything to inspect it, and drag it or its collider.").weak());
+                ui.label(
+                    RichText::new(
+                        "Click anything to inspect it, and drag it or its collider. Drag to pan, scroll to zoom.",
+                    )
+                    .weak(),
+                );
             }
         }
         if ui.ctx().dragged_id().is_none() && self.scrubbed.take().is_some() {
@@ -65,7 +71,7 @@ impl Inspector {
         }
         section(ui, "Keys", "");
         for (what, keys) in KEYS {
-            theme::sides(ui, RichText::new(what).small().weak(), RichText::new(keys).small());
+            key_row(ui, what, keys);
         }
         if !view.game.vars.is_empty() {
             section(ui, "The level's vars", "");
@@ -94,8 +100,13 @@ impl Inspector {
             let title = if matches!(origin, Origin::Spawned { .. }) { "Spawned by" } else { "Placement" };
             section(ui, title, &place(game, placement.span));
         }
-        if let Some(placed) = sight::placed(view, entity) {
-            self.code(ui, Source::Placed(placed), commands);
+        if let Some(placed) =
+            sight::placed(view, entity).filter(|placed| placed.written().len() == 1 || !placed.written().ends_with('"'))
+        {
+            match placed.written().chars().count() {
+                1 => row(ui, "a cell of a grid", format!("'{}'", placed.written())),
+                _ => self.code(ui, Source::Placed(placed), commands),
+            }
             ui.horizontal(|ui| {
                 commands.extend(ui.button("Copy").on_hover_text("Ctrl+D").clicked().then_some(Command::Copy));
                 commands.extend(ui.button("Delete").on_hover_text("Del").clicked().then_some(Command::Delete));
@@ -118,6 +129,7 @@ impl Inspector {
         let (text, document) = (source.written(), splice::parse(source.written()));
         let nodes = document.root().into_iter().flat_map(|root| root.descendants());
         let mut numbers = nodes.filter_map(|node| Some((node, plain_number(node)?)));
+        let mut breaks = document.root().map(line_breaks).unwrap_or_default().into_iter().peekable();
         Frame::new().fill(WELL).corner_radius(5).inner_margin(7).show(ui, |ui| {
             ui.set_width(ui.available_width());
             let spacing = ui.spacing_mut();
@@ -126,6 +138,10 @@ impl Inspector {
             ui.horizontal_wrapped(|ui| {
                 let mut shown = 0;
                 for (node, mut number) in numbers.by_ref().take(MOST_LISTED) {
+                    while let Some(start) = breaks.next_if(|&start| start <= node.span().range().start) {
+                        words(ui, &text[std::mem::replace(&mut shown, start)..start]);
+                        ui.end_row();
+                    }
                     words(ui, &text[shown..node.span().range().start]);
                     shown = node.span().range().end;
                     let speed = if number.fract() == 0.0 { 0.25 } else { 0.02 };
@@ -162,6 +178,42 @@ impl Inspector {
             }
         });
     }
+}
+
+/// The bytes at which to start new lines, so that a field or a point is not torn apart.
+fn line_breaks(root: Node) -> Vec<usize> {
+    /// How many letters fit the panel. A number's field is as wide as its digits and one more.
+    const COLUMNS: usize = 27;
+    let entry_starts = |group: Node| match group.kind() {
+        Kind::List => group.children().map(|item| item.span().range().start).collect(),
+        _ => Vec::from_iter(group.pairs().map(|(key, _)| key.span().range().start)),
+    };
+    let nodes = || root.descendants().take(8 * MOST_LISTED);
+    let mut starts: Vec<_> = nodes().flat_map(entry_starts).chain([root.written().len()]).collect();
+    starts.sort_unstable();
+    let width = |from: usize, to: usize| {
+        let is_inside = |node: &Node| node.kind() == Kind::Number && (from..to).contains(&node.span().range().start);
+        let words = root.written()[from..to].split_whitespace().map(|word| word.chars().count() + 1);
+        words.sum::<usize>() + nodes().filter(is_inside).count() - 1
+    };
+    let mut breaks = Vec::new();
+    for &[start, next] in starts.array_windows().take(2 * MOST_LISTED) {
+        breaks.extend((width(breaks.last().copied().unwrap_or(0), next) > COLUMNS).then_some(start));
+    }
+    breaks
+}
+
+fn key_row(ui: &mut Ui, what: &str, keys: &[&str]) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(what).small().weak());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for key in keys.iter().rev() {
+                let cap = Frame::new().fill(RAISED).corner_radius(4).inner_margin(Margin::symmetric(5, 1));
+                cap.show(ui, |ui| ui.label(RichText::new(*key).monospace().size(10.5)));
+            }
+        });
+    });
 }
 
 /// Code without its line breaks and indentation.

@@ -1,13 +1,13 @@
 //! What design mode draws over the game: the grid, the selection and its handles.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 use glam::{Affine2, Vec2};
 
 use super::Form;
 use super::handles::{self, Handle};
 use super::sight::{self, Sight};
-use super::theme::{ACCENT, GRIP, PANEL, TEXT, WELL, point, pos, short};
-use crate::collision::{Aabb, Transform};
+use super::theme::{ACCENT, ALARM, GRIP, PANEL, TEXT, WELL, point, pos, short};
+use crate::collision::{Aabb, Shape, Transform};
 use crate::level::Sprite;
 use crate::sim::Entity;
 
@@ -39,7 +39,7 @@ pub(super) fn grid(painter: &Painter, sight: &Sight, step: f32, selected: Option
 pub(super) fn hover(painter: &Painter, sight: &Sight, entity: Entity) {
     let outline = frame(sight, entity);
     tag(painter, Rect::from_points(&outline), &sight.view.game.sprites[entity.sprite].name, TEXT);
-    painter.add(Shape::closed_line(outline, Stroke::new(1.0, TEXT.gamma_multiply(0.4))));
+    painter.add(egui::Shape::closed_line(outline, Stroke::new(1.0, TEXT.gamma_multiply(0.4))));
 }
 
 /// Marks the selected entity. `hot` is the part and handle under the pointer, and `pulled` what a drag has made of it.
@@ -51,15 +51,21 @@ pub(super) fn selection(
     pulled: Option<Form>,
 ) {
     let (mut outline, lens) = (frame(sight, entity), sight.lens(entity));
-    outline.push(outline[0]);
-    painter.extend(Shape::dashed_line(&outline, Stroke::new(1.0, ACCENT.gamma_multiply(0.7)), 4.0, 4.0));
-    if let Some(shape) = &sight.cel(entity).collider {
-        shape.at(&Transform::IDENTITY).outline(|from, to| {
-            let ends = [from, to].map(|end| pos(lens.transform_point2(end)));
-            outline.push(ends[0]);
-            painter.line_segment(ends, Stroke::new(2.0, GRIP));
-        });
+    let on_screen = |shape: &Shape| {
+        let mut lines = Vec::new();
+        shape
+            .at(&Transform::IDENTITY)
+            .outline(|from, to| lines.push([from, to].map(|end| pos(lens.transform_point2(end)))));
+        lines
+    };
+    let lines = sight.cel(entity).collider.as_ref().map(on_screen).unwrap_or_default();
+    let is_in_contact = sight.view.world.contacts.pairs().any(|pair| pair.contains(&entity));
+    painter.add(egui::Shape::closed_line(outline.clone(), Stroke::new(1.0, ACCENT.gamma_multiply(0.45))));
+    // The dark line under it keeps it clear of art in the same colour.
+    for stroke in [Stroke::new(4.0, WELL), Stroke::new(2.0, if is_in_contact { ALARM } else { GRIP })] {
+        painter.extend(lines.iter().map(|&ends| egui::Shape::line_segment(ends, stroke)));
     }
+    outline.extend(lines.iter().flatten());
 
     let mut forms = sight::collider(sight.view, entity).forms();
     let mut label = sight.view.game.sprites[entity.sprite].name.clone();

@@ -113,6 +113,10 @@ impl Profiler {
                 theme::sides(ui, RichText::new("Profiler").heading(), rate);
                 theme::row(ui, "entities", view.world.population.to_string());
                 theme::row(ui, "contacts", report.contacts.to_string());
+                if tick == Duration::ZERO {
+                    ui.weak("Play on to time the ticks.");
+                    return;
+                }
                 theme::row(ui, "a tick", milliseconds(tick));
                 theme::row(ui, "the slowest", milliseconds(report.slowest));
                 theme::section(ui, "Stages", "");

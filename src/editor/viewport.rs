@@ -8,7 +8,7 @@ use super::handles::{self, Handle, Snap};
 use super::sight::{self, Sight};
 use super::theme::{point, pos};
 use super::{Collider, Form, Placed, gui, overlay};
-use crate::level::{Art, SpriteId, ZOOM};
+use crate::level::{Art, ZOOM};
 use crate::playthrough::View;
 use crate::render::Letterbox;
 use crate::sim::{Camera, Entity};
@@ -20,6 +20,8 @@ pub(super) const SNAPS: [(f32, &str); 6] =
 const FREE: f32 = 0.01;
 /// A press becomes a drag once the pointer has gone this far, in points.
 const DRAG_START: f32 = 3.0;
+/// The largest zoom. A px is then wider than any handle.
+const CLOSEST: f32 = 48.0;
 /// How much one point of scrolling zooms.
 const ZOOM_RATE: f32 = 0.005;
 
@@ -46,7 +48,7 @@ pub(super) struct Drag {
 enum Grip {
     View(Camera),
     Handle { collider: Collider, part: usize, form: Form, handle: Handle, lens: Affine2, pixel_corner: Vec2 },
-    Entity { placed: Option<Placed>, sprite: SpriteId, from: Vec2, ground: Affine2 },
+    Entity { placed: Option<Placed>, id: u32, from: Vec2, ground: Affine2 },
 }
 
 impl Viewport {
@@ -72,7 +74,7 @@ impl Viewport {
         let middle = self.frame.inverse().transform_point2(lens.transform_point2(extent.centre()));
         if !view.game.sprites[entity.sprite].hud {
             self.camera =
-                Some(sight::camera(sight.camera.to_world(view.game, middle), zoom.clamp(*ZOOM.start(), 32.0)));
+                Some(sight::camera(sight.camera.to_world(view.game, middle), zoom.clamp(*ZOOM.start(), CLOSEST)));
         }
     }
 
@@ -145,7 +147,8 @@ impl Viewport {
     fn zoom(&mut self, view: View, progress: f32, pointer: Vec2, factor: f32) {
         if factor != 1.0 {
             let (old, pixel) = (self.sight(view, progress).camera, self.frame.inverse().transform_point2(pointer));
-            let (zoom, fixed) = ((old.zoom * factor).clamp(*ZOOM.start(), *ZOOM.end()), old.to_world(view.game, pixel));
+            let (zoom, fixed) =
+                ((old.zoom * factor).clamp(*ZOOM.start(), CLOSEST.max(old.zoom)), old.to_world(view.game, pixel));
             self.camera = Some(sight::camera(fixed + (old.centre - fixed) * old.zoom / zoom, zoom));
         }
     }
@@ -168,11 +171,11 @@ impl Viewport {
                 commands.push(Command::Try(collider.reshape(*part, &form)));
                 return Some(form);
             }
-            Grip::Entity { placed, sprite, from, ground } => {
+            Grip::Entity { placed, id, from, ground } => {
+                commands.push(Command::Select(Some(*id)));
                 let [start, end] = through(ground);
                 let to = snap.pulled(*from, end - start);
                 commands.push(Command::Try(placed.as_ref().ok_or_else(spawned).and_then(|placed| placed.move_to(to))));
-                commands.push(Command::Follow(*sprite, to));
             }
         }
         None
@@ -232,7 +235,7 @@ fn grip(
         return Grip::View(sight.camera);
     };
     let (from, ground) = (sight::position(view, entity), sight.ground(&view.game.sprites[entity.sprite]));
-    Grip::Entity { placed: sight::placed(view, entity), sprite: entity.sprite, from, ground }
+    Grip::Entity { placed: sight::placed(view, entity), id: view.world.id(view.game, entity), from, ground }
 }
 
 /// The nearest handle of an entity's collider, with the number of its part.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::window::{CursorIcon, Window};
 
@@ -16,6 +17,9 @@ use crate::playthrough::{History, Playthrough};
 use crate::render::{Gpu, Renderer, Scene};
 use crate::sim::Probe;
 use crate::source::Problem;
+
+/// The panels leave little of the game in a smaller window, in points, so opening them enlarges it.
+const SMALLEST_WINDOW: Vec2 = Vec2::new(800.0, 520.0);
 
 /// What design mode needs done to the game.
 pub(crate) enum Request {
@@ -36,6 +40,8 @@ pub(crate) struct Editor {
     /// None until a game has loaded from the disk, so always in a pack.
     design: Option<Design>,
     is_open: bool,
+    /// As of the last event, to tell when it opens.
+    was_open: bool,
     profiler: Option<Profiler>,
     gui: Option<Gui>,
     /// Ctrl, or on a Mac Cmd, is down.
@@ -115,8 +121,8 @@ impl Editor {
     }
 
     /// The point of the level's view under a pixel of the window, if design mode has moved the view.
-    pub fn to_view(&self, window: &Window, pixel: Vec2) -> Option<Vec2> {
-        Some(self.open()?.viewport.frame.inverse().transform_point2(pixel / window.scale_factor() as f32))
+    pub fn to_view(&self, pixel: Vec2) -> Option<Vec2> {
+        Some(self.open()?.viewport.frame.inverse().transform_point2(pixel / self.gui.as_ref()?.pixels_per_point()))
     }
 
     pub fn hear(&mut self, window: &Window, gpu: &Gpu, event: &WindowEvent) {
@@ -127,7 +133,7 @@ impl Editor {
         self.gui.iter_mut().for_each(|gui| gui.hear(window, event));
     }
 
-    /// Starts egui if it has something to show, and ends it if not.
+    /// Starts egui if it has something to show, ends it if not, and makes room for it.
     fn wake(&mut self, window: &Window, gpu: &Gpu) {
         let is_needed = self.is_open || self.profiler.is_some();
         if self.gui.take_if(|gui| !is_needed || gui.is_lost()).is_some() {
@@ -135,6 +141,13 @@ impl Editor {
         }
         if is_needed && self.gui.is_none() {
             self.gui = Some(Gui::new(window, gpu));
+        }
+        if std::mem::replace(&mut self.was_open, self.is_open) < self.is_open {
+            let size = window.inner_size().to_logical::<f32>(window.scale_factor());
+            let roomy = LogicalSize::new(size.width.max(SMALLEST_WINDOW.x), size.height.max(SMALLEST_WINDOW.y));
+            if roomy != size {
+                _ = window.request_inner_size(roomy);
+            }
         }
     }
 
@@ -168,7 +181,10 @@ impl Editor {
         let inset = self.open().zip(scene.view).filter(|(design, _)| design.viewport.rect.is_positive()).map(
             |(design, view)| {
                 let camera = Some(design.viewport.sight(view, scene.progress).camera);
-                (Scene { camera, notice: None, ..*scene }, design.viewport.rect)
+                (
+                    Scene { camera, notice: scene.notice.filter(|_| !design.has_message()), ..*scene },
+                    design.viewport.rect,
+                )
             },
         );
         if inset.is_none() {

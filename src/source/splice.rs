@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::SourceFile;
 use super::ron::{Document, Kind, Node};
+use super::{Diagnostic, SourceFile};
 
 /// One step from a value to a value inside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +42,11 @@ impl Step {
 /// Parses a value that stands alone.
 pub fn parse(text: &str) -> Document {
     Document::parse(Arc::new(SourceFile { path: PathBuf::new(), text: text.into() }), 0)
+}
+
+/// The first mistake in a text's syntax. Nothing here may be used on a text that has one.
+pub fn first_mistake(text: &str) -> Option<Diagnostic> {
+    parse(text).take_messages().into_iter().find(Diagnostic::is_error)
 }
 
 /// The value at the end of a route.

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
 
 use super::Edit;
-use crate::source::{Files, Problem, decode_text};
+use crate::source::{Files, Problem, decode_text, splice};
 
 /// A file's new content, safely on the disk beside it.
 pub(super) struct Prepared {
@@ -22,7 +22,7 @@ impl Prepared {
     /// Applies edits to the file as it is now.
     pub fn new<'a>(path: &Path, mut edits: impl Iterator<Item = &'a Edit>) -> Result<Self, Problem> {
         let old = Files::disk().read(path)?;
-        let text = decode_text(&old).map_err(|problem| problem.in_file(path))?;
+        let text = sound(path, decode_text(&old).map_err(|problem| problem.in_file(path))?)?;
         let text = edits.try_fold(text, |text, edit| edit.apply(&text).ok_or_else(|| edit.conflict()))?;
         let target = fs::canonicalize(path).map_err(|error| failure(path, &error))?;
         let content = write_beside(&target, &encode_like(&old, &text)).map_err(|error| failure(path, &error))?;
@@ -33,6 +33,15 @@ impl Prepared {
     pub fn finish(self) -> Result<(), Problem> {
         self.content.persist(&self.target).map(drop).map_err(|refusal| failure(&self.path, &refusal.error))
     }
+}
+
+/// A file's text, unless its syntax is broken: there is no telling then where a value ends.
+pub(super) fn sound(path: &Path, text: String) -> Result<String, Problem> {
+    let Some(mistake) = splice::first_mistake(&text) else { return Ok(text) };
+    let line = mistake.site.map_or(1, |site| site.line_column(site.range.start).0);
+    let problem =
+        Problem::new(format!("`{}` has a mistake on line {line}: {}", path.display(), mistake.problem.message));
+    Err(problem.help("the edits are kept: mend the file first"))
 }
 
 fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {

@@ -201,7 +201,7 @@ impl Draft {
         for path in paths {
             let edits: Vec<_> = self.unsaved.iter().filter(|edit| edit.path == *path).cloned().collect();
             let overlay = self.overlays.entry(path.clone()).or_default();
-            overlay.update(Files::disk().read_text(path)?, edits);
+            overlay.update(path, edits)?;
             files = match trial.filter(|edit| edit.path == *path) {
                 Some(edit) => files.overlaid(path, &edit.apply(&overlay.text).ok_or_else(|| edit.conflict())?),
                 None => files.overlaid(path, &overlay.text),
@@ -214,9 +214,10 @@ impl Draft {
 }
 
 impl Overlay {
-    fn update(&mut self, disk: String, edits: Vec<Edit>) {
-        if self.disk != disk || !edits.starts_with(&self.edits) {
-            *self = Self { text: disk.clone(), disk, ..Self::default() };
+    fn update(&mut self, path: &Path, edits: Vec<Edit>) -> Result<(), Problem> {
+        let disk = Files::disk().read_text(path)?;
+        if self.disk != disk || disk.is_empty() || !edits.starts_with(&self.edits) {
+            *self = Self { text: disk::sound(path, disk.clone())?, disk, ..Self::default() };
         }
         for edit in &edits[self.edits.len()..] {
             match edit.apply(&self.text) {
@@ -225,5 +226,6 @@ impl Overlay {
             }
         }
         self.edits = edits;
+        Ok(())
     }
 }

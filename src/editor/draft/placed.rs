@@ -85,12 +85,11 @@ impl Placed {
         })
     }
 
-    /// A small step as it can take it: a grid's character goes by whole cells.
-    pub(in crate::editor) fn stride(&self, step: Vec2) -> Vec2 {
-        if let Some(Home::Grid(grid)) = self.home() {
-            step.as_ivec2().signum().as_vec2() * grid.cell_size
-        } else {
-            step
+    /// The position a small step away: for a grid's character, in the next cell.
+    pub(in crate::editor) fn beside(&self, step: Vec2) -> Vec2 {
+        match self.home() {
+            Some(Home::Grid(grid)) => self.position() + step.as_ivec2().signum().as_vec2() * grid.cell_size,
+            _ => self.position() + step,
         }
     }
 

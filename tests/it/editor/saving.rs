@@ -82,7 +82,12 @@ fn other_changes_on_disk_join_the_edits() {
     let (folder, mut draft) = dragged();
     draft.apply(placed(&draft, 0).move_to(Vec2::new(11.0, 20.0)).unwrap()).unwrap();
     let theirs = LEVEL.replace("place: [", "place: [(sprite: \"ship\", at: (10, 99)),").replace("image", "z: 1, image");
-    change_on_disk(&folder, &mut draft, "Level(");
+    for broken in ["", "Level(", &LEVEL.replace("40)", "40")] {
+        change_on_disk(&folder, &mut draft, broken);
+        assert_eq!(draft.conflict(), None);
+        assert!(draft.save().unwrap_err().message.contains("has a mistake on line"));
+        assert_eq!(read(&folder, "level.ron"), broken);
+    }
     change_on_disk(&folder, &mut draft, &theirs);
     assert_eq!(Vec::from_iter(draft.placements().map(|it| it.position().x)), [10.0, 11.0]);
     draft.save().unwrap();
