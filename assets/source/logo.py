@@ -1,8 +1,7 @@
 """The games' lettering: capitals as pen strokes, for titles and for the font."""
 
-from PIL import Image
-
 from paint import INK, WHITE, blend, draw, line, moved
+from PIL import Image
 
 PEN = 13
 HEIGHT = 60

@@ -3,8 +3,6 @@
 import math
 import random
 
-from PIL import Image
-
 from logo import logo
 from paint import (
     BLUE,
@@ -32,6 +30,7 @@ from paint import (
     slab,
     solid,
 )
+from PIL import Image
 
 
 def ship(length: float, wag: float) -> Image.Image:

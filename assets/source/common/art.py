@@ -3,8 +3,6 @@
 import math
 import random
 
-from PIL import Image
-
 from paint import (
     GOLD,
     ORANGE,
@@ -20,6 +18,7 @@ from paint import (
     sheet,
     solid,
 )
+from PIL import Image
 
 HEART = "M14 24C4 17 3 13 3 9.5C3 3 11 1.5 14 8C17 1.5 25 3 25 9.5C25 13 24 17 14 24Z"
 

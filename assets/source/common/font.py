@@ -4,7 +4,6 @@ import pathops  # type: ignore[import-untyped]
 from fontTools.fontBuilder import FontBuilder  # type: ignore[import-untyped]
 from fontTools.pens import transformPen, ttGlyphPen  # type: ignore[import-untyped]
 from fontTools.svgLib import parse_path  # type: ignore[import-untyped]
-
 from logo import GAP, HEIGHT, PEN, STROKES
 from paint import ASSETS
 

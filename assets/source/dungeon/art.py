@@ -2,8 +2,6 @@
 
 import math
 
-from PIL import Image
-
 from cast import cycle, ghost
 from logo import logo
 from paint import (
@@ -33,6 +31,7 @@ from paint import (
     slab,
     solid,
 )
+from PIL import Image
 
 WOOD = blend(EARTH, ORANGE, 0.45)
 

@@ -2,8 +2,6 @@
 
 import random
 
-from PIL import Image
-
 from logo import logo
 from paint import (
     BLUE,
@@ -31,6 +29,7 @@ from paint import (
     slab,
     solid,
 )
+from PIL import Image
 
 
 def limb(path: str, colour: str, width: float = 3.5) -> str:

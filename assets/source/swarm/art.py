@@ -3,8 +3,6 @@
 import math
 import random
 
-from PIL import Image
-
 from logo import logo
 from paint import (
     BLUE,
@@ -28,6 +26,7 @@ from paint import (
     slab,
     solid,
 )
+from PIL import Image
 
 
 def ghost(sway: float) -> Image.Image:
