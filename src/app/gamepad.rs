@@ -1,6 +1,6 @@
 //! Gamepads. All that are plugged in act as one.
 
-use gilrs::{Axis, Button as Pad, Gilrs};
+use gilrs::{Axis, Button as Pad, Gilrs, GilrsBuilder};
 use glam::{Vec2, vec2};
 
 use super::input::Input;
@@ -36,7 +36,9 @@ pub(super) struct Gamepads(Option<Gilrs>);
 
 impl Gamepads {
     pub(super) fn open() -> Self {
-        Self(Gilrs::new().inspect_err(|error| say(&format!("note: playing without gamepads: {error}"))).ok())
+        // Rumble would cost a thread that never sleeps for long.
+        let gilrs = GilrsBuilder::new().with_force_feedback(false).build();
+        Self(gilrs.inspect_err(|error| say(&format!("note: playing without gamepads: {error}"))).ok())
     }
 
     /// Passes on what happened since the last frame, but only to a window that `has_focus`.

@@ -1,6 +1,7 @@
 //! Loads a game beside the running one, at first and again whenever a file that it read changes.
 
 use std::collections::BTreeSet;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -38,16 +39,18 @@ pub(super) fn spawn(files: Files, level: PathBuf, deliver: impl FnMut(Load) -> b
 fn keep_loading(origin: &Files, level: &Path, mut deliver: impl FnMut(Load) -> bool) {
     let library = Arc::new(Library::default());
     let mut watch = origin.is_disk().then(|| Watch::new().map_err(cannot_watch).ok()).flatten();
+    // Then what was saved beside the level a moment ago is not taken for news.
+    watch.iter_mut().flat_map(|watch| watch.follow(&[level.into()], None)).for_each(cannot_watch);
     let mut changed = BTreeSet::new();
     loop {
         let (files, began) = (origin.fresh(), SystemTime::now());
-        let loaded = Project::load(&files, &library, level);
+        let loaded = load(&files, &library, level);
         let is_good = loaded.project.is_some();
         let is_first = changed.is_empty();
         let read = files.touched();
-        let mut load =
+        let mut outcome =
             Some(Load { loaded, files, library: library.clone(), changed: changed.iter().cloned().collect() });
-        let mut hand_over = || load.take().is_none_or(&mut deliver);
+        let mut hand_over = || outcome.take().is_none_or(&mut deliver);
         if (is_good || is_first) && !hand_over() {
             return;
         }
@@ -56,7 +59,7 @@ fn keep_loading(origin: &Files, level: &Path, mut deliver: impl FnMut(Load) -> b
         }
 
         let Some(watch) = &mut watch else { return };
-        watch.follow(&read, began).into_iter().for_each(cannot_watch);
+        watch.follow(&read, Some(began)).into_iter().for_each(cannot_watch);
         let mut news = watch.changes(GRACE);
         while news.is_empty() {
             if !hand_over() {
@@ -66,6 +69,14 @@ fn keep_loading(origin: &Files, level: &Path, mut deliver: impl FnMut(Load) -> b
         }
         changed.append(&mut news);
     }
+}
+
+/// A fault of ours in loading must not leave a window that no longer reloads, or none at all.
+fn load(files: &Files, library: &Library, level: &Path) -> Loaded {
+    panic::catch_unwind(AssertUnwindSafe(|| Project::load(files, library, level))).unwrap_or_else(|_| {
+        let problem = Problem::new(format!("Duszek itself failed while loading `{}`", level.display()));
+        Loaded { project: None, diagnostics: vec![problem.help("please report this, with the level").into()] }
+    })
 }
 
 fn cannot_watch(error: notify::Error) {

@@ -34,8 +34,8 @@ impl Watch {
         Ok(Self { watcher, events, places: HashMap::new(), folders: BTreeSet::new(), changed: BTreeSet::new() })
     }
 
-    /// Watches `paths`, which were read `since` then, and no others. Returns why some cannot be watched.
-    pub(super) fn follow(&mut self, paths: &[PathBuf], since: SystemTime) -> Vec<notify::Error> {
+    /// Watches `paths`, and no others. If they have been read, that was `since` then. Returns why some cannot be.
+    pub(super) fn follow(&mut self, paths: &[PathBuf], since: Option<SystemTime>) -> Vec<notify::Error> {
         self.places.clear();
         for path in paths {
             self.places.extend(places(path).into_iter().map(|place| (place, path.clone())));
@@ -48,9 +48,10 @@ impl Watch {
         let mut errors = Vec::new();
         for new in folders.difference(&self.folders) {
             errors.extend(self.watcher.watch(new, RecursiveMode::NonRecursive).err());
+            let Some(since) = since else { continue };
             // No event tells of what happened between the reading and now.
             let inside = self.places.iter().filter(|(place, _)| place.parent() == Some(new));
-            let missed = inside.filter(|(place, _)| is_newer(place, since) || is_newer(new, since));
+            let missed = inside.filter(|(place, _)| is_newer(if place.exists() { place } else { new }, since));
             self.changed.extend(missed.map(|(_, path)| path.clone()));
         }
         self.folders = folders;
@@ -155,9 +156,8 @@ mod tests {
         /// Does `edit` in the root folder, and expects to be told by an event.
         #[track_caller]
         fn sees(&mut self, edit: impl FnOnce(&dyn Fn(&str) -> PathBuf) -> std::io::Result<()>) {
-            let later = SystemTime::now() + PATIENCE;
             while {
-                assert!(self.watch.follow(std::slice::from_ref(&self.path), later).is_empty());
+                assert!(self.watch.follow(std::slice::from_ref(&self.path), None).is_empty());
                 !self.watch.changes(Duration::from_millis(30)).is_empty()
             } {}
             edit(&|name| self.root.path().join(name)).unwrap();
@@ -207,7 +207,7 @@ mod tests {
         let Watched { root: _root, path, mut watch } = Watched::new("level.ron");
         let read = SystemTime::now();
         fs::write(&path, "saved").unwrap();
-        watch.follow(std::slice::from_ref(&path), read);
+        watch.follow(std::slice::from_ref(&path), Some(read));
         assert_eq!(watch.changes(Duration::ZERO), BTreeSet::from([path]));
     }
 

@@ -131,8 +131,12 @@ impl Desktop {
 
     /// Starts a window manager, which full screen and minimising need.
     pub fn manage(&mut self) {
-        let manager =
-            self.command("openbox", "--sm-disable --startup").arg("touch managed").stderr(Stdio::null()).spawn();
+        let manager = self
+            .command("openbox", "--sm-disable --startup")
+            .arg("touch managed")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
         self.manager = Some(Process(manager.expect("openbox is installed")));
         self.until("the window manager", || self.path("managed").exists());
     }

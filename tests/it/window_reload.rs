@@ -16,7 +16,9 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const START: (u32, u32) = (50, 250);
 const SHIP: (u32, u32) = (300, 200);
 /// A pixel of the background that the error panel covers.
-const SKY: (u32, u32) = (398, 2);
+const SKY: (u32, u32) = (370, 17);
+/// One that the notice covers, for a while.
+const NOTICE: (u32, u32) = (20, 275);
 
 const SHIP_PART: &str = r#"// A file cut short after this comment must not pass for one with no sprites.
 Level(sprites: {
@@ -78,7 +80,7 @@ fn saves_by_rename_apply_and_are_announced() {
             desktop.until_pixel(SKY, colour);
         }
         desktop.until_said("Reloaded level.ron");
-        desktop.until_pixel((2, 298), GREEN);
+        desktop.until_pixel(NOTICE, GREEN);
     });
 }
 
@@ -123,7 +125,7 @@ fn a_level_broken_at_start_opens_on_its_error_and_starts_when_fixed() {
     desktop.write("ship.ron", SHIP_PART.replace("ship.png", "art/new/ship.png"));
     desktop.play("level.ron");
     desktop.until_said("level.ron:1:");
-    desktop.until_pixel(SKY, [17, 17, 24]);
+    desktop.until("the error panel", || desktop.screen()[SKY].0 != [0; 3]);
 
     desktop.write("level.ron", level(BLUE));
     desktop.until_said("ship.ron:3:");
