@@ -153,7 +153,7 @@ def start(desk: Desk) -> None:
 def rate(desk: Desk) -> None:
     """The frame rate of Asteroids in play, with fire held."""
     with desk.playing("levels/asteroids.ron") as (process, _):
-        desk.xdotool(f"search --pid {process} windowfocus --sync keydown space")
+        desk.xdotool(f"search --all --pid {process} --name . windowfocus --sync keydown space")
         desk.wait(2)
         frames = desk.wait(5)
         desk.xdotool("keyup space")
@@ -167,7 +167,7 @@ def idle(desk: Desk) -> None:
         with subprocess.Popen(["openbox", "--sm-disable"], env=desk.environment, stdout=subprocess.DEVNULL) as manager:
             try:
                 time.sleep(1)
-                desk.xdotool(f"search --pid {process} windowminimize --sync")
+                desk.xdotool(f"search --all --pid {process} --name . windowminimize --sync")
                 row("Asteroids: whole process, minimised", f"{cpu_percent(f'/proc/{process}/stat', 3):.1f}% of a core")
             finally:
                 manager.terminate()
