@@ -3,11 +3,16 @@
 use std::io::Cursor;
 
 use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
-use image::{AnimationDecoder, ColorType, DynamicImage, Frames, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{
+    AnimationDecoder, ColorType, DynamicImage, Frames, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits,
+};
 
-use super::budget::Budget;
+use super::budget::{Budget, frame_bytes};
 use super::{Clip, Frame, Picture, damaged};
 use crate::source::Problem;
+
+/// Room for any frame that a real program lets reach outside a GIF.
+const GIF_OVERHANG_BYTES: u64 = 64 << 20;
 
 pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Picture, Problem> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or_else(|| {
@@ -18,6 +23,8 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Picture, Problem> 
     let size = decoder.dimensions().into();
     budget.spend_on_frames(size, 1)?;
     if let Some(animation) = animation(bytes, format).map_err(damaged)? {
+        // Each frame is drawn over a copy of the one before.
+        budget.afford(2 * frame_bytes(size))?;
         let (mut frames, mut steps) = (Vec::new(), Vec::new());
         for (index, frame) in (0..).zip(animation) {
             let frame = frame.map_err(damaged)?;
@@ -47,7 +54,13 @@ pub(super) fn decode(bytes: &[u8], budget: &Budget) -> Result<Picture, Problem> 
 fn animation(bytes: &[u8], format: ImageFormat) -> ImageResult<Option<Frames<'_>>> {
     let reader = Cursor::new(bytes);
     Ok(match format {
-        ImageFormat::Gif => Some(GifDecoder::new(reader)?.into_frames()),
+        ImageFormat::Gif => {
+            // A frame states a size of its own, and may overhang the picture.
+            let (mut gif, mut limits) = (GifDecoder::new(reader)?, Limits::default());
+            limits.max_alloc = Some(3 * gif.total_bytes() + GIF_OVERHANG_BYTES);
+            gif.set_limits(limits)?;
+            Some(gif.into_frames())
+        }
         ImageFormat::WebP => {
             Some(WebPDecoder::new(reader)?).filter(WebPDecoder::has_animation).map(WebPDecoder::into_frames)
         }

@@ -27,7 +27,7 @@ pub struct Sound {
 impl Sound {
     /// Decodes packet by packet, not with kira's loader, so that a small file of endless silence meets the budget.
     pub(super) fn decode(bytes: Arc<[u8]>, budget: &Budget) -> Result<Self, Problem> {
-        let key = xxh3_64(&bytes);
+        let (key, is_wav) = (xxh3_64(&bytes), bytes.starts_with(b"RIFF"));
         let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
         let probed =
             symphonia::default::get_probe().probe(&Default::default(), stream, Default::default(), Default::default());
@@ -40,7 +40,11 @@ impl Sound {
             symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(refused)?;
 
         let (id, mut frames, mut samples) = (track.id, Vec::new(), Vec::<f32>::new());
-        while let Some(packet) = reader.next_packet().map_err(refused)? {
+        // A WAV that was written to a pipe does not say how long it is.
+        let is_open_ended = is_wav && track.num_frames.is_none();
+        let end =
+            |error| if is_open_ended && matches!(error, Error::IoError(_)) { Ok(None) } else { Err(refused(error)) };
+        while let Some(packet) = reader.next_packet().or_else(end)? {
             if packet.track_id != id {
                 continue;
             }
@@ -74,7 +78,11 @@ impl Sound {
 }
 
 fn refused(error: Error) -> Problem {
-    if matches!(error, Error::Unsupported(_)) { unsupported() } else { damaged(error) }
+    match error {
+        Error::Unsupported(_) => unsupported(),
+        Error::ResetRequired => Problem::new("it is several sounds joined end to end").help("export it as one"),
+        _ => damaged(error),
+    }
 }
 
 fn unsupported() -> Problem {

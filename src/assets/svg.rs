@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec2;
 use image::{ImageFormat, RgbaImage};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
+use resvg::usvg::{self, Group, ImageHrefResolver, ImageKind, Options, Paint, Resolvers, Tree};
 use roxmltree::Node;
 
 use super::budget::Budget;
@@ -18,6 +18,8 @@ use crate::source::{Problem, decode_text, read_limited};
 const GZIP: &[u8] = &[0x1F, 0x8B];
 /// How deep elements may nest. Drawing recurses, on threads with small stacks.
 const DEEPEST: u32 = 128;
+/// The library cuts a group's own layer off at this many times the picture's sides.
+const WIDEST_LAYER: f32 = 5.0;
 
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
@@ -62,11 +64,41 @@ pub(super) fn decode(bytes: &[u8], path: &Path, sources: &mut Sources, budget: &
     let stated = Vec2::new(tree.size().width(), tree.size().height());
     let size = stated.round().max(Vec2::ONE).as_uvec2();
     budget.spend_on_frames(size, 1)?;
-    let mut pixmap = Pixmap::new(size.x, size.y).expect("the size is within the limits");
     let scale = size.as_vec2() / stated;
-    resvg::render(&tree, Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
+    let transform = Transform::from_scale(scale.x, scale.y);
+    budget.afford(scratch_bytes(tree.root(), transform, WIDEST_LAYER * size.as_vec2()) as u64)?;
+    let mut pixmap = Pixmap::new(size.x, size.y).expect("the size is within the limits");
+    resvg::render(&tree, transform, &mut pixmap.as_mut());
     let pixels = RgbaImage::from_raw(size.x, size.y, pixmap.take_demultiplied()).expect("the sizes agree");
     Ok(Picture::of([Frame::new(pixels)]))
+}
+
+/// The most memory that drawing a group takes at once, in layers and pattern tiles. The library sets no limit to it.
+fn scratch_bytes(group: &Group, outer: Transform, widest: Vec2) -> f32 {
+    let transform = outer.pre_concat(group.transform());
+    let bytes = |size: Vec2| 4.0 * size.ceil().element_product();
+    let pattern = |paint: &Paint| {
+        let Paint::Pattern(tile) = paint else { return 0.0 };
+        let (x, y) = transform.pre_concat(tile.transform()).get_scale();
+        let size = Vec2::new(tile.rect().width() * x, tile.rect().height() * y);
+        bytes(size) + scratch_bytes(tile.root(), Transform::from_scale(x, y), widest)
+    };
+    let child = |node: &usvg::Node| match node {
+        usvg::Node::Group(inner) => {
+            let mut effects = 0.0;
+            node.subroots(|root| effects += scratch_bytes(root, transform.pre_concat(inner.transform()), widest));
+            effects + scratch_bytes(inner, transform, widest)
+        }
+        usvg::Node::Path(path) => {
+            path.fill().map_or(0.0, |it| pattern(it.paint())).max(path.stroke().map_or(0.0, |it| pattern(it.paint())))
+        }
+        _ => 0.0,
+    };
+    let layer =
+        group.layer_bounding_box().and_then(|area| area.transform(transform)).filter(|_| group.should_isolate());
+    let layers = 1 + group.filters().iter().map(|filter| filter.nodes().len()).sum::<usize>();
+    let own = layer.map_or(0.0, |area| layers as f32 * bytes(Vec2::new(area.width(), area.height()).min(widest)));
+    own + group.children().iter().map(child).fold(0.0, f32::max)
 }
 
 /// Whether the node shows words. Within a `<switch>`, foreign content has a stand-in.

@@ -6,18 +6,40 @@ use glam::{UVec2, Vec2};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::damaged;
-use crate::source::Problem;
+use crate::source::{LARGEST_FILE, Problem};
 
 /// A node takes some 70 bytes, so this keeps a document within about 600 MB.
 const MOST_NODES: u32 = 1 << 23;
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, Problem> {
+    if expansion(text) > LARGEST_FILE {
+        let cause = format!("its XML entities may grow past the limit of {} MiB", LARGEST_FILE >> 20);
+        return Err(Problem::new(cause).help("save it again without a <!DOCTYPE>"));
+    }
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| match error {
         roxmltree::Error::NodesLimitReached => Problem::new(format!("it passes the limit of {MOST_NODES} XML nodes"))
             .help("for a map, set its tile layer format to CSV or Base64"),
         _ => damaged(error),
     })
+}
+
+/// The most bytes that a text's entities can stand for. The library bounds their nesting, but not their repetition.
+fn expansion(text: &str) -> u64 {
+    /// How many references the library follows for each one in the text.
+    const MOST_NESTED: u64 = 256;
+    const MOST_ENTITIES: usize = 1000;
+    let starts = Vec::from_iter(text.match_indices("<!ENTITY").take(MOST_ENTITIES + 1));
+    if starts.len() > MOST_ENTITIES {
+        return u64::MAX;
+    }
+    let values = starts.iter().filter_map(|&(at, _)| {
+        let quoted = &text[at + text[at..].find(['"', '\''])?..];
+        quoted[1..].split(&quoted[..1]).next()
+    });
+    let longest = values.clone().map(str::len).max().unwrap_or(0) as u64;
+    let nested = if values.clone().any(|value| value.contains('&')) { MOST_NESTED } else { 1 };
+    if longest == 0 { 0 } else { (longest * nested).saturating_mul(text.matches('&').count() as u64) }
 }
 
 /// An element, which may take what it lacks from a template.

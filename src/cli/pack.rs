@@ -45,7 +45,12 @@ pub fn run(args: &Args) -> Outcome {
         return Err(Failed);
     }
     draft.persist(output).map_err(|error| cannot_write(output, error.error))?;
-    print(format!("Packed {} into {} ({:.1} MB)", counted(count, "file"), output.display(), bytes.len() as f64 / 1e6))
+    print(format!(
+        "Packed {} into {} ({})",
+        counted(count, "file"),
+        output.display(),
+        indicatif::DecimalBytes(bytes.len() as u64)
+    ))
 }
 
 /// Writes a file beside `output`, which is removed unless it is kept.

@@ -2,11 +2,11 @@
 
 mod blend;
 mod flatten;
+mod read;
 
 use aseprite_loader::binary::chunk::Chunk;
 use aseprite_loader::binary::chunks::slice::{SliceChunk, SliceKey};
 use aseprite_loader::binary::chunks::tags::{AnimationDirection, Tag};
-use aseprite_loader::binary::raw_file::parse_raw_file;
 use glam::{IVec2, UVec2, Vec2};
 use image::{RgbaImage, imageops};
 
@@ -22,13 +22,7 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
 
 /// The whole sprite, or with a `fragment`, that tag's frames or that slice of every frame.
 pub(super) fn decode(bytes: &[u8], fragment: Option<&str>, budget: &Budget) -> Result<Picture, Problem> {
-    let file = parse_raw_file(bytes)
-        .ok()
-        .filter(|file| file.frames.len() == usize::from(file.header.frames))
-        .ok_or_else(|| {
-            damaged("its chunks do not add up")
-                .help("save it again from Aseprite, with a palette of at most 256 colours")
-        })?;
+    let file = read::file(bytes).ok_or_else(|| damaged("its chunks do not add up"))?;
     let (mut tags, mut slices) = (Vec::new(), Vec::new());
     for chunk in file.frames.iter().flat_map(|frame| &frame.chunks) {
         match chunk {

@@ -59,9 +59,11 @@ impl Reader<'_, '_> {
             return Err(element.blame(Problem::new(format!("groups nest deeper than the limit of {MAX_NESTING}"))));
         }
         for child in element.children() {
-            if let Some(mode) = child.text("mode").filter(|mode| !matches!(*mode, "normal" | "add")) {
+            if let Some(mode) = child.text("mode").filter(|mode| !matches!(*mode, "normal" | "add"))
+                && self.map.warning.is_none()
+            {
                 let problem = Problem::new(format!("the blend mode `{mode}` is drawn as `normal`"));
-                self.map.warnings.push(child.blame(problem.help("use Normal or Add, or a tint colour")));
+                self.map.warning = Some(child.blame(problem.help("use Normal or Add, or a tint colour")));
             }
             let content = match child.name() {
                 "group" => {

@@ -42,8 +42,8 @@ pub struct Map {
     pub classes: BTreeSet<String>,
     /// With the view centred here, parallax shifts nothing.
     pub parallax_origin: Vec2,
-    /// What will not look as it does in Tiled.
-    pub warnings: Vec<Problem>,
+    /// The first thing that will not look as it does in Tiled.
+    pub warning: Option<Problem>,
 }
 
 /// Number and bool properties, by name. A later one overrides an earlier.
@@ -222,7 +222,7 @@ impl Map {
             stamps: Vec::new(),
             layers: Vec::new(),
             classes: BTreeSet::new(),
-            warnings: Vec::new(),
+            warning: None,
             parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?,
         };
         let mut reader = Reader { library, sources, path, map, tilesets: Tilesets::default(), cells: 0 };

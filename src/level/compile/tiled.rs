@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
     fn open_map(&self, node: Node<'a>) -> Option<Tiled<'a>> {
         let [node] = Some(node).filter(|node| node.name() == "Tiled")?.values("Tiled(\"map.tmx\")")?;
         let map = self.asset(node, &node.text()?, |path| self.library.map(self.files, path))?;
-        warn(node, map.warnings.iter().cloned());
+        warn(node, map.warning.clone());
         let mut actors = Vec::new();
         for (layer, objects) in map.layers.iter().map(Layer::objects).enumerate() {
             let actor = |(object, it)| Some(Actor { sprite: self.placed_by(it)?, name: None, layer, object });

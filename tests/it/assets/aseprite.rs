@@ -117,7 +117,8 @@ fn layers_are_flattened_as_aseprite_exports_them() {
 #[test]
 fn a_colour_profile_and_unknown_chunks_are_ignored() {
     let profile = sized(&[words(&[0x2007, 2, 0]), vec![0; 12], longs(&[4, 0])]);
-    assert_eq!(one_pixel(vec![profile, sized(&[words(&[0x7777])]), plain(), cel(0, 0, &[RED])]), RED);
+    let odd_user_data = sized(&[words(&[0x2020]), longs(&[7])]);
+    assert_eq!(one_pixel(vec![profile, sized(&[words(&[0x7777])]), odd_user_data, plain(), cel(0, 0, &[RED])]), RED);
 }
 
 #[test]
@@ -130,6 +131,18 @@ fn the_transparent_index_is_a_colour_on_the_background() {
     };
     assert_eq!(colors(VISIBLE), [CLEAR, CLEAR]);
     assert_eq!(colors(VISIBLE | BACKGROUND), [RED, BLUE]);
+}
+
+#[test]
+fn a_palette_may_be_large_or_change_in_part() {
+    let palette = |first: u32, colors: &[[u8; 4]]| {
+        let entries = colors.iter().flat_map(|color| [&[0, 0], &color[..]].concat()).collect();
+        sized(&[words(&[0x2019]), longs(&[300, first, first + colors.len() as u32 - 1, 0, 0]), entries])
+    };
+    let first = vec![palette(0, &[RED; 300]), plain(), any_cel(0, 0, 0, vec![1, 0, 1, 0, 255])];
+    let second = vec![palette(255, &[BLUE]), palette(299, &[GREEN]), any_cel(0, 1, 0, words(&[0]))];
+    let picture = load(sprite(1, 8, &[first, second]), "").unwrap();
+    assert_eq!(Vec::from_iter(picture.frames.iter().flat_map(|frame| pixels(frame))), [RED, BLUE]);
 }
 
 #[test]

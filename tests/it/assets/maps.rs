@@ -147,7 +147,7 @@ fn groups_pass_on_their_settings() {
         (layer.offset.x, layer.parallax.x, layer.color, layer.visible),
         (3.0, 0.25, Vec4::new(1.0, 0.0, 0.0, 0.5), false)
     );
-    assert!(map.warnings[0].message.contains("`screen`"));
+    assert!(map.warning.as_ref().unwrap().message.contains("`screen`"));
 }
 
 #[test]

@@ -30,6 +30,9 @@ fn sounds_decode_or_say_why_not() {
     let stereo = load(&wav(2, &[16384, -16384])).unwrap();
     assert_eq!((stereo.data.sample_rate, &*stereo.data.frames), (8000, &[kira::Frame::new(0.5, -0.5)][..]));
     assert_eq!(*load(&wav(1, &[16384])).unwrap().data.frames, [kira::Frame::from_mono(0.5)]);
+    let mut piped = wav(1, &[16384; 3000]);
+    [4, 40].into_iter().for_each(|at| piped[at..at + 4].fill(0xFF));
+    assert_eq!(load(&piped).unwrap().data.frames.len(), 3000);
     refused(load(&wav(6, &[0; 12])), &["6 channels", "mono or stereo"]);
     refused(load(&wav(1, &[0; 4000])[..5000]), &["a.wav", "cut short"]);
     refused(load(b"This is no sound at all."), &["a.wav", "Ogg Vorbis"]);
