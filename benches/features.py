@@ -80,11 +80,6 @@ def templates(count: int) -> str:
     return f'(vars: {{"hits": 0}}, sprites: {{{"".join(sprites)}}}, place: [{place}])'
 
 
-def particles(count: int) -> str:
-    burst = f"Burst(at: (400, 300), count: {count // 10}, life: 0.17, gravity: 90, drag: 1)"
-    return f"(rules: [(on: Tick, do: [{burst}])])"
-
-
 CASES: dict[str, Level] = {
     "moving": crowd(MOVING),
     "`Circle`": collider("Circle(radius: 6)"),
@@ -108,7 +103,7 @@ CASES: dict[str, Level] = {
     "`Attach`, one chain a tenth as long": chain,
     "`Tick` with three actions": rule(f"on: Tick, do: [{THREE_ACTIONS}]"),
     "`Every`": rule(f'on: Every("random(0.1, 1)"), {HIT}'),
-    "`Held`, `Pressed`, `Released`": rule(f'on: Held("fire")), (on: Pressed("fire")), (on: Released("up"), {HIT}'),
+    "input rules, idle": rule("), (".join(f'on: {it}("fire"), {HIT}' for it in ("Held", "Pressed", "Released"))),
     "`Touching` with `normal`": rule('on: Touching("post"), do: [Set("self.n", "normal.x")]'),
     "`Exit`": rule(f'on: Exit("post"), {HIT}'),
     "`Outside`": rule(f"on: Outside(9), {HIT}"),
@@ -118,7 +113,6 @@ CASES: dict[str, Level] = {
     "`Tween`": rule('on: Every(0.1), do: [Tween(target: "self.alpha", to: "random(0, 1)", ease: Out)]'),
     "`Spawn` and `Destroy`, a sixth each tick": rule('on: Every("random(0.02, 0.18)"), do: [Spawn(sprite: "spark")]'),
     "animation": crowd(f'{SHEET}, animations: {{"run": (frames: [0, 1, 2, 3], fps: 20)}}'),
-    "particles": particles,
     "a tag's `x`, and `count`": query("hero.x + count(post)"),
     "`overlaps`": query("overlaps(post, 4, 0)"),
     "`ray`": query("ray(post, self.heading)"),

@@ -23,7 +23,7 @@ impl<'a> Run<'a> {
             match action {
                 Action::Set(target, formula) => {
                     let value = self.value(formula);
-                    if !self.world.tweens.is_empty() {
+                    if self.may_be_tweened(*target) {
                         self.end_tween(*target);
                     }
                     self.set(*target, value, rule.span)?;

@@ -95,8 +95,7 @@ impl Run<'_> {
         let offset = offset.map_or(Vec2::ZERO, |offset| self.vector(offset));
         let Some(me) = self.firing.me else { return at.unwrap_or_default() + offset };
         let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
-        let turned = if offset == Vec2::ZERO { offset } else { table.turned(row, table.angle[row], offset) };
-        at.unwrap_or(table.position[row]) + turned
+        at.unwrap_or(table.position[row]) + table.turned(row, table.angle[row], offset)
     }
 
     fn add_row(&mut self, placement: &Placement, origin: Origin) -> Entity {

@@ -5,6 +5,7 @@ mod animation;
 mod attach;
 mod behaviors;
 mod camera;
+mod crowd;
 mod effect;
 mod input;
 mod lifecycle;

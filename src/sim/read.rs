@@ -92,7 +92,7 @@ impl Run<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prop(&mut self, entity: Entity, prop: Prop) -> f64 {
         let (table, row) = (&self.world.tables[entity.sprite], entity.row as usize);
         match prop {
@@ -162,6 +162,13 @@ impl Run<'_> {
 
     fn way_to(&mut self, me: Entity, subject: Subject) -> Option<glam::DVec2> {
         let there = match subject {
+            // A crowd often asks for the one hero, who needs no search.
+            Subject::Tag(tag)
+                if self.game.tags[tag].candidates().nth(1).is_none() && self.world.count(self.game, tag) == 1 =>
+            {
+                let only = self.world.oldest(self.game, tag).filter(|&only| only != me)?;
+                self.world.tables[only.sprite].position[only.row as usize].as_dvec2()
+            }
             Subject::Tag(tag) => physics::nearest(self.game, self.world, &mut self.work.space, me, tag)?.as_dvec2(),
             _ => {
                 self.entity(subject)?;

@@ -1,11 +1,15 @@
 //! Which rules fire, for whom, and in what order.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
+use super::crowd::{CROWD, Sieve};
 use super::physics::ContactEvent;
 use super::run::{CLOCK_SLACK, Consequence, Firing, Run, ticks};
 use super::{Entity, Handle, Probe, flag};
-use crate::level::{Event, Formula, Phase, RuleId};
+use crate::expr::LANES;
+use crate::level::{Art, Cel, Event, Formula, Phase, RuleId, SpriteId};
 
 impl Run<'_> {
     /// Runs a rule for the present firing, if its `when` and `cooldown` allow.
@@ -37,15 +41,29 @@ impl Run<'_> {
         }
     }
 
-    /// Calls `work` for the level, or for each live entity of the rule's sprite whose id is below `end`.
+    /// The rows that hold a sprite's live entities with ids below `end`.
     #[inline]
-    fn for_owners(&mut self, id: RuleId, end: u32, mut work: impl FnMut(&mut Self)) {
+    fn rows_before(&self, sprite: SpriteId, end: u32) -> Range<usize> {
+        let table = &self.world.tables[sprite];
+        let all_older = table.id.last().is_none_or(|&last| last < end);
+        table.oldest..if all_older { table.rows() } else { table.id.partition_point(|&id| id < end) }
+    }
+
+    /// Calls `work` for the level, or for each live entity of the rule's sprite whose id is below `end`. `next` gives
+    /// the first of some rows that may have anything to do, or their end.
+    #[inline]
+    fn for_owners(
+        &mut self,
+        (id, end): (RuleId, u32),
+        mut next: impl FnMut(&mut Self, SpriteId, Range<usize>) -> usize,
+        mut work: impl FnMut(&mut Self),
+    ) {
         self.prepare(id, None);
         let Some(sprite) = self.game.rules[id].owner else { return work(self) };
-        let table = &self.world.tables[sprite];
-        let rows = table.rows() - table.id.iter().rev().take_while(|&&id| id >= end).count();
-        for row in table.oldest..rows {
-            if self.world.tables[sprite].is_alive(row) {
+        let mut rows = self.rows_before(sprite, end);
+        while !rows.is_empty() {
+            rows.start = next(self, sprite, rows.clone());
+            if let Some(row) = rows.next().filter(|&row| self.world.tables[sprite].is_alive(row)) {
                 self.firing.me = Some(Entity { sprite, row: row as u32 });
                 work(self);
             }
@@ -53,14 +71,41 @@ impl Run<'_> {
     }
 
     /// Fires a rule for each of its owners that is `due`, and lets the consequences of each firing run before the next.
+    /// A crowd is first sifted by a condition, and the slot of its last outcome, if there is one.
     #[inline]
-    fn fire_where(&mut self, id: RuleId, mut due: impl FnMut(&mut Self) -> bool) {
-        self.for_owners(id, self.first_new_id, |run| {
+    fn fire_where(
+        &mut self,
+        id: RuleId,
+        sift: Option<(&Formula, Option<u32>)>,
+        mut due: impl FnMut(&mut Self) -> bool,
+    ) {
+        let mut sieve = sift.filter(|_| self.crowd_of(id).is_some()).and_then(|(by, last)| Sieve::new(by, last));
+        let next = |run: &mut Self, sprite, rows: Range<usize>| match &mut sieve {
+            Some(sieve) => sieve.next(run, sprite, rows),
+            None => rows.start,
+        };
+        self.for_owners((id, self.first_new_id), next, |run| {
             if due(run) {
                 run.fire(id);
                 run.drain();
             }
         });
+    }
+
+    /// The rule's sprite, if that has many entities.
+    fn crowd_of(&self, id: RuleId) -> Option<SpriteId> {
+        self.game.rules[id].owner.filter(|&sprite| self.world.tables[sprite].live >= CROWD)
+    }
+
+    /// Fires a rule for all of its owners.
+    fn fire_all(&mut self, id: RuleId) {
+        let rule = &self.game.rules[id];
+        let Some(sprite) = self.crowd_of(id).filter(|&sprite| self.is_solitary(rule, sprite)) else {
+            return self.fire_where(id, rule.when.as_ref().map(|when| (when, None)), |_| true);
+        };
+        self.prepare(id, None);
+        let rows = self.rows_before(sprite, self.first_new_id);
+        rows.clone().step_by(LANES).for_each(|first| self.fire_block(rule, sprite, first..rows.end.min(first + LANES)));
     }
 
     /// Runs the signals, `Start`s and `Destroyed`s that are waiting, and those that they cause.
@@ -83,7 +128,8 @@ impl Run<'_> {
                 }),
                 Consequence::Signal(signal) => game.signals[signal as usize].listeners.iter().for_each(|&id| {
                     // Hearing it costs time even where `when` says no.
-                    self.for_owners(id, self.world.next_id, |run| _ = run.spend(1).map(|()| run.fire(id)));
+                    let hear = |run: &mut Self| _ = run.spend(1).map(|()| run.fire(id));
+                    self.for_owners((id, self.world.next_id), |_, _, rows| rows.start, hear);
                 }),
             }
         }
@@ -116,7 +162,7 @@ impl Run<'_> {
     /// The `Start` rules of the level and of what was placed.
     pub fn start_rules(&mut self) {
         if self.world.tick == 1 {
-            self.game.schedule.start.iter().for_each(|&id| self.fire_where(id, |_| true));
+            self.game.schedule.start.iter().for_each(|&id| self.fire_all(id));
         }
         let unstarted = std::mem::take(&mut self.world.unstarted);
         let mut entities: Vec<_> =
@@ -132,21 +178,29 @@ impl Run<'_> {
             let rule = &self.game.rules[id];
             match &rule.event {
                 _ if self.step(rule.realtime) == 0.0 => continue,
+                _ if rule.owner.is_some_and(|sprite| self.world.tables[sprite].live == 0) => continue,
                 Event::Pressed(index) if !action(self, *index).pressed => continue,
                 Event::Held(index) if !action(self, *index).held => continue,
                 Event::Released(index) if !action(self, *index).released => continue,
                 Event::Timer { seconds, repeat, slot } => {
-                    self.for_owners(id, self.first_new_id, |run| run.timer(id, seconds, *repeat, *slot));
+                    let now = self.world.now(rule.realtime) + CLOCK_SLACK;
+                    let next = |run: &mut Self, sprite: SpriteId, rows: Range<usize>| {
+                        let table = &run.world.tables[sprite];
+                        let due =
+                            table.slots[rows.start * table.stride + *slot as usize..].iter().step_by(table.stride);
+                        rows.start + due.take(rows.len()).take_while(|&&due| due > now).count()
+                    };
+                    self.for_owners((id, self.first_new_id), next, |run| run.timer(id, seconds, *repeat, *slot));
                 }
-                Event::Outside { margin, slot } => self.fire_where(id, |run| {
+                Event::Outside { margin, slot } => self.fire_where(id, None, |run| {
                     let outside = run.is_outside(margin);
                     run.turns_true(*slot, outside)
                 }),
-                Event::Becomes { condition, slot } => self.fire_where(id, |run| {
+                Event::Becomes { condition, slot } => self.fire_where(id, Some((condition, Some(*slot))), |run| {
                     let holds = run.value(condition) != 0.0;
                     run.turns_true(*slot, holds)
                 }),
-                _ => self.fire_where(id, |_| true),
+                _ => self.fire_all(id),
             }
             probe.rule_done(id);
         }
@@ -181,10 +235,15 @@ impl Run<'_> {
         let margin = self.value(margin) as f32 * zoom;
         let beyond =
             |min: Vec2, max: Vec2| (max.cmplt(Vec2::splat(-margin)) | min.cmpgt(self.game.size + margin)).any();
-        // Most entities have their position within both the view and their own picture.
-        let extent = self.game.cels[self.world.tables[me.sprite].cel[me.row as usize]].extent;
+        // Most entities have their position within both the view and their own picture, or are far from the view.
+        let (table, row) = (&self.world.tables[me.sprite], me.row as usize);
+        let Cel { extent, art, .. } = &self.game.cels[table.cel[row]];
         if !beyond(pixel, pixel) && (extent.min * extent.max).max_element() <= 0.0 {
             return false;
+        }
+        let most = (extent.min.abs().max(extent.max.abs()) * table.scale[row].abs()).element_sum() * zoom + 1.0;
+        if beyond(pixel - most, pixel + most) && !matches!(art, Art::Text(_)) {
+            return true;
         }
         let reach = self.reach(me);
         beyond(pixel + reach.min * zoom, pixel + reach.max * zoom)

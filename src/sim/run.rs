@@ -28,6 +28,8 @@ pub(super) struct Work {
     /// The firings whose `Wait` ends in this tick.
     pub due: Vec<super::Wait>,
     pub attachments: super::attach::Scratch,
+    /// Has the bit of every target that is being tweened, and perhaps more.
+    pub tweened: u64,
     /// Row numbers, for whoever needs some.
     pub rows: Vec<u32>,
     /// The places already warned of (false) or blamed for passing a limit (true).
@@ -46,6 +48,7 @@ impl Default for Work {
             ended: Vec::new(),
             due: Vec::new(),
             attachments: Default::default(),
+            tweened: u64::MAX,
             rows: Vec::new(),
             reported: FxHashSet::default(),
             cosmetic_rng: Pcg32::seed_from_u64(0),

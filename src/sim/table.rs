@@ -198,6 +198,13 @@ impl Table {
         self.has(row, flag::ALIVE)
     }
 
+    #[inline]
+    pub fn row_of(&self, id: u32) -> Option<usize> {
+        // Entities that were made together have ids in a row.
+        let guess = id.checked_sub(*self.id.first()?)? as usize;
+        if self.id.get(guess) == Some(&id) { Some(guess) } else { self.id.binary_search(&id).ok() }
+    }
+
     pub fn live_rows(&self) -> impl Iterator<Item = usize> {
         (self.oldest..self.rows()).filter(|&row| self.is_alive(row))
     }
@@ -259,8 +266,10 @@ impl Table {
     }
 
     /// A vector of the entity's cel as it lies in the world, were the entity at this angle.
+    #[inline]
     pub fn turned(&self, row: usize, angle: f32, offset: Vec2) -> Vec2 {
-        direction(angle.into()).as_vec2().rotate(offset * self.signed_scale(row))
+        let scaled = offset * self.signed_scale(row);
+        if angle == 0.0 || offset == Vec2::ZERO { scaled } else { direction(angle.into()).as_vec2().rotate(scaled) }
     }
 
     #[inline]

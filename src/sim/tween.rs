@@ -6,7 +6,23 @@ use super::run::{CLOCK_SLACK, Firing, Run, ticks};
 use super::{Handle, Tween};
 use crate::level::{Ease, RuleId, Target, TweenPlan};
 
+/// Stands for a target, whichever entity it belongs to. Several share a bit.
+fn bit(target: Target) -> u64 {
+    1 << match target {
+        Target::Prop(_, prop) => prop as u32,
+        Target::OwnVar(_) | Target::EntityVar(..) => 30,
+        Target::Var(var) => 32 + var % 32,
+        _ => 31,
+    }
+}
+
 impl Run<'_> {
+    /// Spares nearly every `Set` the search for a tween to end.
+    #[inline]
+    pub fn may_be_tweened(&self, target: Target) -> bool {
+        self.work.tweened & bit(target) != 0
+    }
+
     fn tween_key(&self, target: Target) -> Option<(Handle, Target)> {
         let (entity, own) = self.locate(target)?;
         Some((entity.map_or(Handle::NOBODY, |entity| self.world.handle(self.game, entity)), own))
@@ -22,6 +38,7 @@ impl Run<'_> {
         // One that ran on the clock which it slows would never reach 0, nor leave it.
         let realtime = self.firing.realtime || plan.target == Target::TimeScale;
         let start = self.world.now(realtime);
+        self.work.tweened |= bit(plan.target);
         if self.set(plan.target, from, plan.to.span).is_ok() {
             self.world
                 .tweens
@@ -37,7 +54,9 @@ impl Run<'_> {
 
     pub fn advance_tweens(&mut self) {
         let mut tweens = std::mem::take(&mut self.world.tweens);
+        self.work.tweened = 0;
         tweens.retain(|&(handle, target), tween| {
+            self.work.tweened |= bit(target);
             let me = self.world.find(self.game, handle).filter(|&me| self.world.is_alive(me));
             if me.is_none() && handle != Handle::NOBODY {
                 return false;

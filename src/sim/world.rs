@@ -159,12 +159,13 @@ impl World {
     }
 
     /// The entity behind a handle, for as long as rules can read it: a destroyed one lasts out its tick.
+    #[inline]
     pub fn find(&self, game: &Game, handle: Handle) -> Option<Entity> {
         let table = self.tables.get(handle.sprite.index())?;
         let row = match &game.sprites[handle.sprite].tiles {
             Some(tiles) => handle.id.checked_sub(FIRST_TILE_ID + tiles.first_key)?,
             None => {
-                let row = table.id.binary_search(&handle.id).ok()?;
+                let row = table.row_of(handle.id)?;
                 table.has(row, flag::ALIVE | flag::DYING | flag::HELD).then_some(row as u32)?
             }
         };
@@ -193,11 +194,16 @@ impl World {
     /// How many live entities carry the tag.
     pub fn count(&self, game: &Game, tag: TagId) -> usize {
         let whole: usize = game.tags[tag].sprites.iter().map(|&sprite| self.tables[sprite].live).sum();
-        whole + self.only_named(game, tag).count()
+        if game.tags[tag].named_in.is_empty() { whole } else { whole + self.only_named(game, tag).count() }
     }
 
     /// The live entity with the lowest id that carries the tag.
+    #[inline]
     pub fn oldest(&self, game: &Game, tag: TagId) -> Option<Entity> {
+        if let ([sprite], []) = (&game.tags[tag].sprites[..], &game.tags[tag].named_in[..]) {
+            let table = &self.tables[*sprite];
+            return (table.live > 0).then_some(Entity { sprite: *sprite, row: table.oldest as u32 });
+        }
         let firsts = game.tags[tag].sprites.iter().filter(|&&sprite| self.tables[sprite].live > 0);
         let firsts = firsts.map(|&sprite| Entity { sprite, row: self.tables[sprite].oldest as u32 });
         let named = self.only_named(game, tag).next().and_then(|handle| self.find(game, handle));

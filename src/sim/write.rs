@@ -90,8 +90,8 @@ fn change<T: PartialEq + Copy>(place: &mut T, value: T) -> bool {
 }
 
 /// Writes a property, and moves the revision that watches it if it changed.
-#[inline]
-fn write(game: &Game, table: &mut Table, row: usize, prop: Prop, value: f32) {
+#[inline(always)]
+pub(super) fn write(game: &Game, table: &mut Table, row: usize, prop: Prop, value: f32) {
     let with = |table: &Table, flag: u8, on: bool| if on { table.flags[row] | flag } else { table.flags[row] & !flag };
     let reshaped = match prop {
         Prop::X | Prop::Y => {
@@ -146,7 +146,7 @@ fn write(game: &Game, table: &mut Table, row: usize, prop: Prop, value: f32) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_motion(table: &mut Table, row: usize, prop: Prop, value: f32) {
     // The dead stand still, even while a `Wait` keeps them readable.
     if !table.has(row, flag::ALIVE | flag::DYING) {

@@ -32,7 +32,7 @@ fn every_game_rewinds_and_replays_to_the_same_hash_at_every_tick() {
 
 fn walker(speed: u32) -> String {
     format!(
-        r#"(sprites: {{ "a": (collider: Circle(radius: 1), behaviors: [TopDown(speed: {speed})], rules: [(on: Enter("b"))]),
+        r#"(sprites: {{ "a": (collider: Circle(radius: 1), behaviors: [TopDown(speed: {speed})], rules: [(on: Enter("b"), do: [Log("hit")])]),
         "b": (collider: Circle(radius: 1)) }}, place: [(sprite: "a"), (sprite: "b", at: (31.5, 0))])"#
     )
 }

@@ -272,3 +272,30 @@ fn a_runaway_rule_is_stopped_and_named_once_and_the_rest_goes_on() {
     assert!(told.len() == 1 && told[0].contains("1024") && told[0].contains("level.ron:2:"), "{told:?}");
     assert_eq!(play.get("n"), 3.0);
 }
+
+/// A crowd's rules run in blocks, unless they hold an `If` or a query. So adding those must change nothing.
+#[test]
+fn a_crowd_plays_just_as_its_entities_would_one_by_one() {
+    let rules = [
+        r#"on: Tick, do: [Add("self.n", "dt * self.x"), Set("self.vx", "clamp(self.n, -9, 9) % 4"), Set("self.angle", "sin(self.n)")"#,
+        r#"on: Tick, when: "self.x > hero.x && !self.flip_x QUERY", do: [Set("self.y", "if(self.n, 1 / self.n, 7)"), Add("self.n", "self.y")"#,
+        r#"on: Tick, do: [Set("self.n", "1 / floor(self.x / 50)"), Set("self.x", "self.x * 3"), Add("self.n", 1)"#,
+        r#"on: Tick, do: [Add("self.x", "a.x / 9"), Set("self.alpha", 0.5)"#,
+        r#"on: Tick, when: "self.x < limit QUERY", do: [Add("limit", -1), Destroy(Self)"#,
+        r#"on: Becomes("(self.x + time * 99 + limit) % 90 < 9 QUERY"), do: [Add("limit", 1), Add("self.n", "limit")"#,
+    ];
+    for rule in rules {
+        let [blocks, rows] = [("", ""), ("|| overlaps(mouse) * 0", r#", If(when: "0", do: [Quit])"#)].map(|(query, end)| {
+            let rule = rule.replace("QUERY", query);
+            let mut play = start(&format!(
+                r#"(vars: {{ "limit": 300 }}, sprites: {{ "hero": (velocity: (600, 0)), "a": (vars: {{ "n": 0 }}, rules: [
+                    (on: Start, do: [Tween(target: "self.alpha", to: 0, time: 9)]),
+                    (on: Every("random(0.1, 3)"), do: [Destroy(Self)]),
+                    ({rule}{end}]),
+                ]) }}, place: [(sprite: "hero"), (sprite: "a", count: 300, at: ("random(0, 400)", 0))])"#
+            ));
+            (play.run(40).len(), play.hash())
+        });
+        assert_eq!(blocks, rows, "{rule}");
+    }
+}
