@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
 use image::imageops;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -25,6 +26,14 @@ pub(super) struct Atlas {
     regions: Vec<Region>,
     /// Those that the file lists, then the runs of numbered regions. Their steps index `regions`.
     animations: Vec<Clip>,
+    /// What each name selects. A region's own name wins over another's stem, and both over an animation's.
+    names: FxHashMap<String, Part>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Region(u32),
+    Animation(usize),
 }
 
 #[derive(Debug)]
@@ -60,6 +69,11 @@ impl Atlas {
             return Err(Problem::new("it lists no frames").help("export it as Starling XML or TexturePacker JSON"));
         }
         atlas.find_runs();
+        let regions = || atlas.regions.iter().map(|region| region.name.as_str()).zip((0..).map(Part::Region));
+        let animations = atlas.animations.iter().map(|clip| clip.name.as_str()).zip((0..).map(Part::Animation));
+        for (name, part) in regions().chain(regions().map(|(name, part)| (stem(name), part))).chain(animations) {
+            atlas.names.entry(name.into()).or_insert(part);
+        }
         Ok(atlas)
     }
 
@@ -87,20 +101,20 @@ impl Atlas {
 
     /// One region, one animation, or, if `name` is empty or ends in a separator, all that begins with it.
     pub(super) fn select(&self, name: &str, budget: &Budget) -> Result<Picture, Problem> {
-        let indices = |keep: &dyn Fn(&str) -> bool| {
-            Vec::from_iter((0..).zip(&self.regions).filter(|(_, region)| keep(&region.name)).map(|(index, _)| index))
-        };
-        if let Some(&index) = indices(&|own| own == name).first().or(indices(&|own| stem(own) == name).first()) {
-            return self.picture(&[index], Vec::new(), budget);
+        let run =
+            || self.names.get(name.trim_end_matches(SEPARATORS)).filter(|part| matches!(part, Part::Animation(_)));
+        match self.names.get(name).or_else(run).filter(|_| !name.is_empty()) {
+            Some(&Part::Region(index)) => return self.picture(&[index], Vec::new(), budget),
+            Some(&Part::Animation(index)) => {
+                let (clip, mut seen) = (&self.animations[index], FxHashSet::default());
+                let members =
+                    Vec::from_iter(clip.steps.iter().map(|&(index, _)| index).filter(|&index| seen.insert(index)));
+                return self.picture(&members, vec![clip.clone()], budget);
+            }
+            None => {}
         }
-        let run = name.trim_end_matches(SEPARATORS);
-        if let Some(clip) = self.animations.iter().find(|clip| clip.name == name || clip.name == run) {
-            let mut seen = rustc_hash::FxHashSet::default();
-            let members =
-                Vec::from_iter(clip.steps.iter().map(|&(index, _)| index).filter(|&index| seen.insert(index)));
-            return self.picture(&members, vec![clip.clone()], budget);
-        }
-        let members = indices(&|own| own.starts_with(name));
+        let members = (0..).zip(&self.regions).filter(|(_, region)| region.name.starts_with(name));
+        let members = Vec::from_iter(members.map(|(index, _)| index));
         if members.is_empty() || !(name.is_empty() || name.ends_with(SEPARATORS)) {
             let regions =
                 self.regions.iter().map(|region| if stem(name) == name { stem(&region.name) } else { &region.name });
@@ -118,7 +132,7 @@ impl Atlas {
 
     /// The regions in `members`, with `animations` renumbered to match.
     fn picture(&self, members: &[u32], mut animations: Vec<Clip>, budget: &Budget) -> Result<Picture, Problem> {
-        let places: rustc_hash::FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
+        let places: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
         animations.iter_mut().flat_map(|clip| &mut clip.steps).for_each(|(index, _)| *index = places[index]);
         let regions = || members.iter().map(|&index| &self.regions[index as usize]);
         let frames = regions()
@@ -265,8 +279,7 @@ fn texture_packer(text: &str, page: &mut Pages) -> Result<Atlas, Problem> {
             atlas.regions.push(frame.region(name, &page));
         }
     }
-    let indices: rustc_hash::FxHashMap<&str, u32> =
-        atlas.regions.iter().map(|region| region.name.as_str()).zip(0..).collect();
+    let indices: FxHashMap<&str, u32> = atlas.regions.iter().map(|region| region.name.as_str()).zip(0..).collect();
     let step = |index: u32| (index, atlas.regions[index as usize].seconds);
     for (name, frames) in &file.animations {
         let find = |frame: &&str| {

@@ -42,7 +42,7 @@ fn within_limit(spent: u64, bytes: u64) -> Option<u64> {
 
 fn exceeded() -> Problem {
     Problem::new(format!("decoded, the assets would pass the limit of {} GiB", MOST_BYTES >> 30))
-        .help("use fewer or smaller pictures, or shorter sounds")
+        .help("use fewer or smaller pictures and maps, or shorter sounds")
 }
 
 /// Refuses a picture that is empty or too large.

@@ -86,7 +86,7 @@ fn change(before: &RgbaImage, after: &RgbaImage) -> gif::Frame<'static> {
 /// A whole palette as red, green and blue bytes, and each pixel's index. Few enough colours are kept exactly.
 fn palette(pixels: &[[u8; 4]]) -> (Vec<u8>, Vec<u8>) {
     /// How many pixels the quantiser learns from, where it can: more are slower and hardly better.
-    const SAMPLES: usize = 40_000;
+    const SAMPLES: usize = 20_000;
     let mut indices = FxHashMap::default();
     let mut palette = vec![0; 3 * (COLORS + 1)];
     let is_exact = pixels.iter().all(|&pixel| {
@@ -101,8 +101,8 @@ fn palette(pixels: &[[u8; 4]]) -> (Vec<u8>, Vec<u8>) {
         return (palette, pixels.iter().map(|pixel| indices[pixel]).collect());
     }
     // It learns poorly from a few pixels unless it sees them many times.
-    let lessons = pixels.as_flattened().repeat(SAMPLES.div_ceil(pixels.len()));
-    let quantiser = NeuQuant::new((pixels.len() / SAMPLES).clamp(1, 30) as i32, COLORS, &lessons);
+    let lessons = pixels.as_flattened().repeat((SAMPLES / pixels.len()).max(1));
+    let quantiser = NeuQuant::new(pixels.len().div_ceil(SAMPLES).min(30) as i32, COLORS, &lessons);
     palette[..3 * COLORS].copy_from_slice(&quantiser.color_map_rgb());
     indices.clear();
     let nearest = |pixel: &[u8; 4]| *indices.entry(*pixel).or_insert_with(|| quantiser.index_of(pixel) as u8);

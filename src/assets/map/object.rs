@@ -14,6 +14,9 @@ use crate::assets::{Align, damaged};
 use crate::collision::{Shape, Transform};
 use crate::source::Problem;
 
+/// What an object takes with a simple shape. A template or a tile can make a few bytes of a map stand for much more.
+const OBJECT_BYTES: usize = 600;
+
 /// A template's text, and the tilesets that it numbers for itself.
 type Templates = rustc_hash::FxHashMap<PathBuf, (String, Numbering)>;
 
@@ -81,6 +84,10 @@ impl Reader<'_, '_> {
             object.shapes.push((String::new(), shape.map_err(|problem| element.blame(problem))?));
             (object.transform.position, object.size) = (centre, bounds.size());
         }
+        let names = object.properties.iter().map(|(name, _)| name).chain([&object.name, &object.class]);
+        let words = if let Look::Text(text) = &object.look { text.words.len() } else { 0 };
+        let bytes = OBJECT_BYTES + words + names.map(|name| size_of::<(String, f64)>() + name.len()).sum::<usize>();
+        self.library.budget.spend(bytes as u64).map_err(|problem| element.blame(problem))?;
         // So far the centre is measured from the object's own point, about which it turns.
         let angle_deg = element.number("rotation", 0.0)?;
         let point = self.map.grid.object_space.transform_point2(element.pair("x", "y", Vec2::ZERO)?);

@@ -13,6 +13,9 @@ const CURVE_TOLERANCE: f32 = 0.1;
 /// A line has no area and so could not collide. It is given a width too small to see, in pixels.
 const LINE_WIDTH: f32 = 0.1;
 
+/// What each corner of a shape takes, with its share of the convex pieces and their tree.
+const POINT_BYTES: u64 = 200;
+
 /// An object's geometry, from the point at which it is placed.
 pub(super) enum Outline {
     /// A box from the origin to `size`, with corners rounded by `radii`. A point is a box of no size.
@@ -60,6 +63,7 @@ impl Outline {
             Self::Polygon(ref points) => filled(&place(points), budget),
             Self::Line(ref points) => {
                 let points = place(points);
+                budget.spend(4 * POINT_BYTES * points.len() as u64)?;
                 let strips = points.array_windows().filter_map(|&[from, to]| {
                     let side = (to - from).try_normalize()?.perp() * (LINE_WIDTH / 2.0);
                     polygon(&[from - side, to - side, to + side, from + side]).ok()
@@ -80,6 +84,7 @@ pub(super) fn polygon(points: &[Vec2]) -> Result<Shape, ShapeError> {
 
 /// What Tiled fills for these points. It allows outlines that cross themselves, and those become masks of pixels.
 fn filled(points: &[Vec2], budget: &Budget) -> Result<Shape, Problem> {
+    budget.spend(POINT_BYTES * points.len() as u64)?;
     if let Ok(shape) = polygon(points) {
         return Ok(shape);
     }

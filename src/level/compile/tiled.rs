@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
+use super::cost::{SHAPE_COST, SPRITE_COST};
 use super::sprites::{Definition, Use};
 use super::{Compiler, Parts};
-use crate::assets::map::{Layer, Look, Object};
+use crate::assets::map::{Content, Layer, Look, Map, Object};
 use crate::level::terrain::Terrain;
 use crate::level::{Prop, Sprite, SpriteId, TagId};
 use crate::source::Problem;
@@ -62,6 +63,7 @@ impl<'a> Compiler<'a> {
         let [node] = Some(node).filter(|node| node.name() == "Tiled")?.values("Tiled(\"map.tmx\")")?;
         let map = self.asset(node, &node.text()?, |path| self.library.map(self.files, path))?;
         warn(node, map.warning.clone());
+        node.spend(cost_of(&map))?;
         let mut actors = Vec::new();
         for (layer, objects) in map.layers.iter().map(Layer::objects).enumerate() {
             let actor = |(object, it)| Some(Actor { sprite: self.placed_by(it)?, name: None, layer, object });
@@ -192,12 +194,13 @@ impl<'a> Compiler<'a> {
         if solids.iter().any(|(tags, _)| is_used(tags)) {
             solids.retain(|(tags, _)| is_used(tags));
         }
-        for (tags, tiles) in solids {
+        for (tags, tiles) in solids.into_iter().take_while(|_| node.spend(SPRITE_COST).is_some()) {
             let sprite = SpriteId(self.game.sprites.len() as u32);
             let (name, span) = (format!("{} in {}", tags.join(", "), node.written()), node.span());
             self.game.sprites.push(Sprite {
                 name,
                 span,
+                parallax: Vec2::ONE,
                 collides: true,
                 tiles: Some(Arc::new(tiles)),
                 ..Sprite::default()
@@ -229,6 +232,15 @@ impl Outfit {
             _ => Self::Shape,
         }
     }
+}
+
+/// Roughly the bytes that each use of a map adds to a game. Its cells are shared.
+fn cost_of(map: &Map) -> usize {
+    let things = |layer: &Layer| match &layer.content {
+        Content::Cells(cells) => cells.stamps.len(),
+        _ => layer.objects().len(),
+    };
+    map.layers.iter().map(|layer| (1 + things(layer)) * SHAPE_COST).sum()
 }
 
 /// The word, or the name in single quotes, with which a part of an expression begins.

@@ -69,6 +69,19 @@ fn a_gif_shows_every_second_tick_at_the_games_pace() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs util-linux's `script`, for a terminal"]
+fn progress_shows_on_a_terminal_and_nowhere_else() {
+    let shelf = Shelf::new();
+    assert_eq!(shelf.put("a.ron", "()").run("run a.ron --ticks 777"), (0, String::new(), String::new()));
+    let mut terminal = std::process::Command::new("script");
+    terminal.args(["--quiet", "--command", r#""$DUSZEK" run a.ron --ticks 777"#, "typescript"]);
+    terminal.envs([("DUSZEK", env!("CARGO_BIN_EXE_duszek")), ("TERM", "xterm")]).current_dir(shelf.path(""));
+    let (_, shown, _) = outcome(&mut terminal);
+    assert!(shown.contains("/777"), "{shown}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_strangers_files_are_refused_at_their_line_within_4_gib() {
     use base64::prelude::{BASE64_STANDARD, Engine};
 

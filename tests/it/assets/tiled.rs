@@ -198,3 +198,21 @@ fn parallax_starts_from_the_maps_origin_or_with_no_camera_from_the_view() {
     let scroll = r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#;
     assert_eq!(["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from), [16, 11, 24, 19].map(Some));
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn hitboxes_scroll_with_the_layers_in_use_and_leave_out_decoration() {
+    let shelf = shelf();
+    shelf.put(
+        "a.tmx",
+        tmx("", &(layer(r#"name="walls" visible="0""#, "0,2,0,0") + &layer(r#"visible="0""#, "2,0,0,0"))),
+    );
+    shelf.put(
+        "a.ron",
+        r#"(size: (48, 16), maps: [Tiled("a.tmx")], camera: (bounds: (-8, 0, 48, 16)),
+            sprites: {"a": (collider: Circle(radius: 1), blocked_by: {"walls": Slide})})"#,
+    );
+    shelf.output("run a.ron --ticks 1 --hitboxes --screenshot a.png");
+    let row = &shelf.pixels("a.png")[8 * 48..][..48];
+    assert_eq!([8, 16, 24, 32, 40].map(|x| row[x][1] > 0), [false, false, true, false, true]);
+}
