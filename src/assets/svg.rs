@@ -21,6 +21,9 @@ const DEEPEST: u32 = 128;
 /// The library cuts a group's own layer off at this many times the picture's sides.
 const WIDEST_LAYER: f32 = 5.0;
 
+/// An inner picture's file, as the library holds it.
+type Bytes = Arc<Vec<u8>>;
+
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
     bytes.starts_with(GZIP) || (first == Some(&b'<') && image::guess_format(bytes).is_err())
@@ -46,7 +49,7 @@ pub(super) fn decode(bytes: &[u8], path: &Path, sources: &mut Sources, budget: &
 
     // The library skips an inner picture that it cannot use, so the first such problem is kept here.
     let state = Mutex::new((sources, Ok(())));
-    let inner = |read: &dyn Fn(&mut Sources) -> Result<Arc<Vec<u8>>, Problem>| {
+    let inner = |read: &dyn Fn(&mut Sources) -> Result<Bytes, Problem>| {
         let (sources, outcome) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
         read(sources).and_then(|bytes| inner_picture(bytes, budget)).map_err(|problem| *outcome = Err(problem)).ok()
     };
@@ -112,7 +115,7 @@ fn is_lettering(node: &Node) -> bool {
     }
 }
 
-fn inner_picture(bytes: Arc<Vec<u8>>, budget: &Budget) -> Result<ImageKind, Problem> {
+fn inner_picture(bytes: Bytes, budget: &Budget) -> Result<ImageKind, Problem> {
     let kind = match image::guess_format(&bytes) {
         Ok(ImageFormat::Png) => ImageKind::PNG,
         Ok(ImageFormat::Jpeg) => ImageKind::JPEG,

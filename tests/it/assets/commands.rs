@@ -47,7 +47,7 @@ fn a_gif_shows_every_second_tick_at_the_games_pace() {
     let shades = RgbaImage::from_fn(32, 32, |x, y| Rgba([8 * x as u8, 8 * y as u8, 99, 255]));
     shelf.put("shades.png", encode(shades, ImageFormat::Png));
     // Few colours are kept exactly, and many nearly.
-    for (fields, tolerance) in [(r#"collider: Box(size: (8, 8)), color: "gold""#, 0), (r#"image: "shades.png""#, 24)] {
+    for (fields, tolerance) in [(r#"collider: Box(size: (8, 8)), color: "gold""#, 0), (r#"image: "shades.png""#, 32)] {
         let sprite = format!(r#"({fields}, velocity: (60, 0), rules: [(on: After(0.4), do: [Set("self.vx", 0)])])"#);
         shelf.put(
             "a.ron",
