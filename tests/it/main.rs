@@ -7,6 +7,8 @@ mod commands;
 mod desktop;
 mod editor;
 mod games;
+mod games;
+mod language;
 mod layers;
 mod messages;
 mod pictures;
