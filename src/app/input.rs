@@ -76,7 +76,6 @@ impl Input {
     }
 
     /// Forgets what no tick has seen, and tells the next how everything truly stands, as a rewound game needs.
-    #[allow(dead_code, reason = "for design mode")]
     pub(super) fn resend(&mut self) {
         let state =
             |name: String| if self.held.contains(&name) { InputEvent::Press(name) } else { InputEvent::Release(name) };

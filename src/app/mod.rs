@@ -6,6 +6,7 @@ mod display;
 #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
 mod gamepad;
 mod input;
+mod interrupt;
 mod loader;
 mod messages;
 mod options;
@@ -18,6 +19,6 @@ mod watch;
 mod window;
 
 pub(crate) use bench::{Canvas, race};
+pub(crate) use interrupt::Interrupt;
 pub(crate) use options::Options;
-pub(crate) use session::Ending;
 pub(crate) use window::play;

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use super::interrupt::Interrupt;
 use super::recorder::Recorder;
 use super::saves::Saves;
 use crate::level::{Project, Script};
@@ -17,6 +18,7 @@ pub(crate) struct Options {
     pub input: Option<PathBuf>,
     /// Where the caller will write the last state. It is only checked here.
     pub state: Option<PathBuf>,
+    pub interrupt: Interrupt,
 }
 
 /// A game before its first tick.

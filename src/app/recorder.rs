@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::messages::warn;
 use crate::level::{InputEvent, RECORDING_VERSION};
 use crate::source::Problem;
 
@@ -18,13 +19,14 @@ pub(super) struct Recorder {
     length: u64,
     /// Each tick that has lines, with the byte at which they begin.
     starts: Vec<(u64, u64)>,
+    has_warned: bool,
 }
 
 impl Recorder {
     /// Starts the recording of a game that begins with this seed and these saved vars.
     pub(super) fn create(path: &Path, seed: u64, saved: &[(String, f64)]) -> Result<Self, Problem> {
         let file = File::create(path).map_err(|error| failed(path, error))?;
-        let mut recorder = Self { path: path.into(), file, length: 0, starts: Vec::new() };
+        let mut recorder = Self { path: path.into(), file, length: 0, starts: Vec::new(), has_warned: false };
         let saved: Vec<_> = saved.iter().map(|(name, value)| format!("{name:?}: {value:?}")).collect();
         let saved = saved.join(", ");
         recorder.write(&format!(
@@ -42,6 +44,14 @@ impl Recorder {
         self.cut_back(tick)?;
         self.starts.extend((!lines.is_empty()).then_some((tick, self.length)));
         self.write(&lines)
+    }
+
+    /// Warns, once, that the files have changed under the recording.
+    pub(super) fn note_reload(&mut self) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            let problem = Problem::new(format!("`{}` records input, but not this edit", self.path.display()));
+            warn(problem.help("if the edit changes how the game goes, the recording will depart from it"));
+        }
     }
 
     /// Ends the recording of a game that ran for `ticks`, and so came to `hash`.

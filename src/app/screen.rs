@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 use wgpu::{CurrentSurfaceTexture, PresentMode, Surface, SurfaceConfiguration, SurfaceTexture};
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window};
@@ -25,6 +25,8 @@ pub(super) struct Screen {
     pub renderer: Renderer,
     /// The system has said that nothing of the window can be seen.
     pub is_occluded: bool,
+    /// As last told. Asking X11 costs a round trip, and winit panics if the window has just been destroyed.
+    pub inner_size: PhysicalSize<u32>,
     instance: wgpu::Instance,
     /// None from its loss until the next frame.
     surface: Option<Surface<'static>>,
@@ -48,18 +50,30 @@ impl Screen {
         let surface = create_surface(instance, &window)?;
         let renderer = create_renderer(instance, &surface)?;
         let (instance, surface) = (instance.clone(), Some(surface));
-        Ok(Self { window, renderer, is_occluded: false, instance, surface, config: None, present_mode, title })
+        Ok(Self {
+            inner_size: window.inner_size(),
+            window,
+            renderer,
+            is_occluded: false,
+            instance,
+            surface,
+            config: None,
+            present_mode,
+            title,
+        })
     }
 
     /// The pixels to draw. A window too large for the adapter gets fewer, which the system stretches or pads.
     pub(super) fn size(&self) -> UVec2 {
-        let size = self.window.inner_size();
+        let size = self.inner_size;
         uvec2(size.width, size.height).min(UVec2::splat(self.renderer.gpu().largest_side()))
     }
 
     /// Takes the size that it would have opened with for `game`.
-    pub(super) fn fit(&self, game: &Game) {
-        _ = self.window.request_inner_size(size_for(Some(game), self.window.current_monitor()));
+    pub(super) fn fit(&mut self, game: &Game) {
+        // Wayland grants it at once, and sends no event.
+        let granted = self.window.request_inner_size(size_for(Some(game), self.window.current_monitor()));
+        self.inner_size = granted.unwrap_or(self.inner_size);
     }
 
     pub(super) fn toggle_fullscreen(&self) {

@@ -13,14 +13,6 @@ use crate::level::Project;
 use crate::playthrough::{History, Playthrough, Replay};
 use crate::source::Diagnostic;
 
-/// How a session ended.
-pub(crate) struct Ending {
-    /// The game, unless it never started.
-    pub play: Option<Playthrough>,
-    /// Something went wrong, and has been told.
-    pub failed: bool,
-}
-
 /// A game from its first load to the closing of its window.
 pub(super) struct Session {
     /// None until a load succeeds.
@@ -87,6 +79,7 @@ impl Session {
         if let (Some(play), Some(history)) = (&mut self.play, &mut self.history) {
             self.saves.iter().for_each(|saves| saves.recall(play, &project));
             history.reload(play, project);
+            self.recorder.iter_mut().for_each(Recorder::note_reload);
             self.catch_up();
         }
     }
@@ -207,7 +200,7 @@ impl Session {
         if self.play.as_ref().map_or(self.failed, Playthrough::has_quit) && !self.editor.is_open() {
             self.quit();
         }
-        self.is_ended
+        self.is_ended || self.options.interrupt.has_come()
     }
 
     /// Tells of something for which the exit status will be 1.
@@ -217,12 +210,17 @@ impl Session {
     }
 
     /// Closes the recording, and writes the saved vars.
-    pub(super) fn end(mut self) -> Ending {
+    pub(super) fn end(&mut self) {
         if let (Some(recorder), Some(play)) = (self.recorder.take(), &self.play)
             && let Err(problem) = recorder.finish(play.ticks(), play.hash())
         {
             self.fail(problem);
         }
-        Ending { failed: self.failed || self.play.is_none(), play: self.play }
+        self.saves = None;
+    }
+
+    /// Whether the game started, and nothing failed.
+    pub(super) fn went_well(&self) -> bool {
+        self.play.is_some() && !self.failed
     }
 }

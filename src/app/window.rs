@@ -16,13 +16,21 @@ use super::input;
 use super::loader::{self, Load};
 use super::options::Options;
 use super::screen::Screen;
-use super::session::{Ending, Session};
+use super::session::Session;
 use crate::playthrough::Playthrough;
 use crate::render::{Letterbox, Scene};
 use crate::source::{Files, Problem};
 
-/// Plays `level` in a window until the player or the game quits. Fails if there can be no window.
-pub(crate) fn play(files: Files, level: PathBuf, options: Options) -> Result<Ending, Problem> {
+/// Plays `level` in a window until the player or the game quits, and gives the game to `at_exit`. On macOS the process
+/// may end right after that.
+///
+/// Returns whether all went well; whatever did not has been told. Fails if there can be no window.
+pub(crate) fn play(
+    files: Files,
+    level: PathBuf,
+    options: Options,
+    at_exit: &mut dyn FnMut(&Playthrough),
+) -> Result<bool, Problem> {
     let event_loop = display::connect()?;
     let proxy = event_loop.create_proxy();
     loader::spawn(files, level, move |load| proxy.send_event(load).is_ok());
@@ -39,15 +47,15 @@ pub(crate) fn play(files: Files, level: PathBuf, options: Options) -> Result<End
         flips_hitboxes: [false; 2],
         game_key: None,
         failure: None,
+        at_exit,
     };
     if let Err(error) = event_loop.run_app(&mut app) {
         app.session.fail(display::lost(error));
     }
-    let ending = app.session.end();
-    app.failure.map_or(Ok(ending), Err)
+    app.failure.map_or(Ok(app.session.went_well()), Err)
 }
 
-struct App {
+struct App<'a> {
     instance: wgpu::Instance,
     /// Opened when the first load tells its size.
     screen: Option<Screen>,
@@ -66,9 +74,10 @@ struct App {
     game_key: Option<KeyCode>,
     /// Why the window could not be opened.
     failure: Option<Problem>,
+    at_exit: &'a mut dyn FnMut(&Playthrough),
 }
 
-impl App {
+impl App<'_> {
     /// One frame: input, the ticks that are due, design mode, and the picture if that `is_wanted`.
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_wanted: bool) {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
@@ -107,7 +116,7 @@ impl App {
     /// Takes up a load, for which the window is opened if it is the first.
     fn take(&mut self, event_loop: &ActiveEventLoop, load: Load) -> Result<(), Problem> {
         let game = load.loaded.project.as_ref().map(|project| &**project.first());
-        match (&self.screen, game) {
+        match (&mut self.screen, game) {
             (None, _) => {
                 self.screen = Some(Screen::open(event_loop, &self.instance, game, wgpu::PresentMode::AutoVsync)?);
                 self.follow_monitor();
@@ -164,7 +173,7 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Load> for App {
+impl ApplicationHandler<Load> for App<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, load: Load) {
@@ -205,10 +214,11 @@ impl ApplicationHandler<Load> for App {
             WindowEvent::Occluded(is_occluded) => {
                 self.screen.iter_mut().for_each(|screen| screen.is_occluded = is_occluded)
             }
-            WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.follow_monitor();
+            WindowEvent::Resized(size) => {
+                self.screen.iter_mut().for_each(|screen| screen.inner_size = size);
                 self.aim();
             }
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.follow_monitor(),
             _ => {}
         }
         self.tell_editor(&event);
@@ -227,6 +237,8 @@ impl ApplicationHandler<Load> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.session.end();
+        self.session.play.iter().for_each(&mut self.at_exit);
         // The surface has to go before the connection to the display does.
         self.screen = None;
     }

@@ -39,13 +39,11 @@ impl Speakers {
     }
 
     /// Holds all that is playing where it is, or lets it go on.
-    #[allow(dead_code, reason = "for design mode")]
     pub(crate) fn pause(&mut self, is_paused: bool) {
         self.open.iter_mut().for_each(|(mixer, _)| mixer.pause(is_paused));
     }
 
     /// Takes up a game at another point in time, at which `music` plays.
-    #[allow(dead_code, reason = "for design mode")]
     pub(crate) fn resume(&mut self, music: Option<&Voice>) {
         self.open.iter_mut().for_each(|(mixer, _)| mixer.resume(music));
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::common::{Failed, Outcome, write_state};
-use crate::app::{self, Ending, Options};
+use crate::app::{self, Interrupt, Options};
 use crate::source::{Files, Problem, ends_in_pack, nearest};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -34,10 +34,10 @@ pub fn run(Args { level, seed, record, input, state }: Args) -> Outcome {
     // A mistake in the level can be fixed under the open window, but not one in the command.
     files.read(&level).map_err(|problem| or_command(problem, &level))?;
 
-    let ending = app::play(files, level, Options { seed, record, input, state: state.clone() });
-    let Ending { play, failed } = ending.map_err(|problem| no_window(problem, path.as_deref()))?;
-    play.map_or(Ok(()), |play| write_state(state.as_deref(), &play))?;
-    if failed { Err(Failed) } else { Ok(()) }
+    let options = Options { seed, record, input, state: state.clone(), interrupt: Interrupt::catch() };
+    let mut written = Ok(());
+    let went_well = app::play(files, level, options, &mut |play| written = write_state(state.as_deref(), play));
+    if went_well.map_err(|problem| no_window(problem, path.as_deref()))? { written } else { Err(Failed) }
 }
 
 /// A first word that is no file may have been meant as a command.

@@ -55,6 +55,10 @@ impl Drop for Process {
     }
 }
 
+fn signal(process: &Child, name: &str) {
+    _ = Command::new("sh").args(["-c", &format!("kill -{name} {}", process.id())]).status();
+}
+
 /// With no window manager, a window lies at the top left, so the screen's pixels are its own.
 pub struct Desktop {
     game: Option<Process>,
@@ -185,6 +189,11 @@ impl Desktop {
         game.0.wait().unwrap()
     }
 
+    /// Sends the game a signal, such as `INT`.
+    pub fn signal(&self, name: &str) {
+        signal(&self.game.as_ref().unwrap().0, name);
+    }
+
     /// Ends the game without a chance to tidy up.
     pub fn kill(&mut self) {
         self.game = None;
@@ -231,7 +240,7 @@ impl Drop for Desktop {
     fn drop(&mut self) {
         (self.game, self.manager) = (None, None);
         // Asked rather than killed, the server removes its socket.
-        _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
+        signal(&self.server, "TERM");
         _ = self.server.wait();
     }
 }

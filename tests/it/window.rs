@@ -196,3 +196,17 @@ fn with_no_display_or_adapter_it_gives_a_command_that_makes_a_picture() {
     assert_eq!(desktop.finish(advised), Some(0));
     assert_eq!(image::open(desktop.path("shot.png")).unwrap().to_rgb8()[(50, 50)].0, RED);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_signal_or_a_destroyed_window_ends_the_game_as_tidily_as_esc() {
+    let endings: [fn(&Desktop); 3] =
+        [|it| it.signal("INT"), |it| it.signal("TERM"), |it| _ = it.xdotool("windowclose WINDOW")];
+    for end in endings {
+        let mut desktop = playing("level.ron --state state.json --record game.ron");
+        end(&desktop);
+        assert!(desktop.exit_status().success(), "{}", desktop.terminal());
+        let last_line = format!("hash: {}),\n    ],\n)\n", desktop.json("state.json")["hash"]);
+        assert!(desktop.read("game.ron").ends_with(&last_line), "{}", desktop.read("game.ron"));
+    }
+}

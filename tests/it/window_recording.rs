@@ -3,7 +3,7 @@
 use duszek::{InputEvent, Playthrough};
 
 use crate::desktop::{Desktop, LEVEL, RED, playing};
-use crate::support::{GAMES, load, random_input, shipped};
+use crate::support::{GAMES, duszek, load, outcome, random_input, shipped};
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
@@ -120,4 +120,27 @@ fn every_shipped_game_has_the_same_hash_at_every_tick_at_30_and_144_frames_a_sec
             desktop.quit();
         }
     }
+}
+
+const VERSION_1: &str = "tests/fixtures/recording-version-1.ron";
+const ITS_LEVEL: &str = "tests/fixtures/recorded-level.ron";
+
+#[test]
+fn a_recording_of_version_1_still_replays() {
+    let (status, state, told) =
+        outcome(duszek().args(["run", ITS_LEVEL, "--input", VERSION_1, "--ticks=99", "--state=-"]));
+    assert_eq!((status, told.as_str()), (0, ""));
+    let state: serde_json::Value = serde_json::from_str(&state).unwrap();
+    let ending = [&state["tick"], &state["vars"]["best"], &state["entities"][0]["x"], &state["entities"][0]["y"]];
+    assert_eq!(ending.map(|value| value.as_f64().unwrap()), [71.0, 121.0, 300.5, 210.0]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn version_1_is_still_what_is_written() {
+    let mut desktop = Desktop::new();
+    let mut command = desktop.duszek("--record again.ron --input");
+    command.args([VERSION_1, ITS_LEVEL].map(shipped));
+    assert_eq!(desktop.finish(command), Some(0));
+    assert!(desktop.read("again.ron").lines().eq(std::fs::read_to_string(shipped(VERSION_1)).unwrap().lines()));
 }
