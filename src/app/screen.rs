@@ -87,6 +87,10 @@ impl Screen {
             self.window.set_title(&title);
             self.title = title;
         }
+        if editor.is_open() {
+            // It may have enlarged the window, for which Wayland sends no event.
+            self.inner_size = self.window.inner_size();
+        }
         if let Some(target) = self.acquire()? {
             editor.draw(&mut self.renderer, scene, &target.texture);
             self.hand_over(target);

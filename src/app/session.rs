@@ -217,6 +217,9 @@ impl Session {
             self.fail(problem);
         }
         self.saves = None;
+        if !self.is_ended && self.editor.has_unsaved_edits() {
+            say("note: the unsaved edits of design mode were dropped");
+        }
     }
 
     /// Whether the game started, and nothing failed.

@@ -32,7 +32,8 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-In the window: Esc quits, F1 shows hitboxes, F5 restarts, F11 fills the screen. Saving a file changes the running game.
+In the window: Esc quits, F1 shows hitboxes, F2 opens design mode, F3 the profiler, F5 restarts, F11 fills the screen.
+Saving a file changes the running game.
 Exit status: 0 fine, 1 bad content or a failed test, 2 bad usage.";
 
 #[derive(Subcommand)]
