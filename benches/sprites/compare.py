@@ -12,7 +12,7 @@ import mark
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
-from common import ROOT, Report, bench, build, heading, parser, row, run  # noqa: E402
+from common import ROOT, Report, bench, build, heading, parser, row, run
 
 RIVALS = {"floor": "bare wgpu", "love": "LÖVE", "macroquad": "macroquad", "bevy": "Bevy", "pygame-ce": "pygame-ce"}
 # As many as the rivals time.
@@ -58,14 +58,14 @@ def race(duszek: Path, rivals: dict[str, list[object]], count: int, size: int, r
 
 def grow(duszek: Path, levels: list[Path], folder: Path) -> None:
     """Times each level at its own `n` and at ten times that."""
-    heading("Scene", "Count", "`cpu_ms`", "Frame, ms", "Ten times as many: `cpu_ms`", "Frame, ms", "Growth of `cpu_ms`")
+    heading("Scene", "Count", "`cpu_ms`", "MB", "Ten times as many: `cpu_ms`", "MB", "Frame, ms", "Growth of `cpu_ms`")
     for level in levels:
         [(title, count)] = re.findall(r'^// (.*?)\n.*"n": (\d+)', level.read_text(), re.DOTALL)
         larger = folder / level.name
         larger.write_text(f'Level(include: [{json.dumps(str(level))}], vars: {{"n": {int(count) * 10}}})')
         few, many = frames(duszek, level), frames(duszek, larger)
-        figures = [report[key] for report in (few, many) for key in ("cpu_ms", "frame_ms")]
-        row(title, f"{int(count):,}", *figures, many["cpu_ms"] / few["cpu_ms"])
+        figures = [figure for report in (few, many) for figure in (report["cpu_ms"], round(report["peak_mb"]))]
+        row(title, f"{int(count):,}", *figures, many["frame_ms"], many["cpu_ms"] / few["cpu_ms"])
 
 
 def main() -> None:

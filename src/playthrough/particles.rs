@@ -4,7 +4,6 @@
 //! and a tick costs the same whatever a burst's `count`.
 
 use std::collections::VecDeque;
-use std::sync::LazyLock;
 
 use glam::{FloatExt, Vec2};
 use rand_core::{Rng, SeedableRng};
@@ -16,8 +15,6 @@ use crate::sim::{Burst, Effect};
 
 /// Beyond this many, the oldest bursts give way.
 const MAX_PARTICLES: u32 = 1_000_000;
-/// How many directions a particle can leave in: a px apart at 650 px.
-const DIRECTIONS: usize = 4096;
 /// Less drag than this is taken as none, since the formulas divide by it.
 const LEAST_DRAG: f64 = 1e-4;
 
@@ -51,10 +48,20 @@ pub struct Cloud {
     last_age: f32,
 }
 
+/// What the particles of a burst draw from: each from the first number to the second.
+#[derive(Clone, Copy)]
+pub struct Ranges {
+    heading_deg: [f32; 2],
+    speed: [f32; 2],
+    life: [f32; 2],
+    size: [f32; 2],
+}
+
 /// What one particle drew from its burst's ranges.
 pub struct Particle {
+    pub heading_deg: f32,
     /// Px a second, at first.
-    pub velocity: Vec2,
+    pub speed: f32,
     /// Seconds.
     pub life: f32,
     /// Its width in px, at first.
@@ -109,8 +116,7 @@ impl Particles {
         let Shake { strength, decay, offset } = &mut self.shake;
         *offset = Vec2::ZERO;
         if *strength > 0.0 {
-            let [turn, ..] = shares(&mut self.rng);
-            *offset = direction(f64::from(turn) * 360.0).as_vec2() * *strength;
+            *offset = direction(f64::from(share(self.rng.next_u32())) * 360.0).as_vec2() * *strength;
             *strength = (*strength - *decay).max(0.0);
         }
     }
@@ -152,29 +158,39 @@ impl Cloud {
         Moment { age, travel: travel as f32, fallen: fall as f32 * self.burst.gravity }
     }
 
-    /// Its particles, the same at each call, including those whose life is over.
-    #[inline]
-    pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        static COMPASS: LazyLock<[Vec2; DIRECTIONS]> =
-            LazyLock::new(|| std::array::from_fn(|step| direction(step as f64 * 360.0 / DIRECTIONS as f64).as_vec2()));
-        let (Burst { count, speed, life, size, heading, spread, .. }, compass) = (&self.burst, &*COMPASS);
-        let steps = [-0.5, 0.5].map(|side| (heading % 360.0 + side * spread) / 360.0 * DIRECTIONS as f32);
-        let within = |&[low, high]: &[f32; 2], share| low.lerp(high, share);
+    pub fn ranges(&self) -> Ranges {
+        let Burst { speed, life, size, heading, spread, .. } = self.burst;
+        Ranges { heading_deg: [-0.5, 0.5].map(|side| heading % 360.0 + side * spread), speed, life, size }
+    }
+
+    /// Each particle's random bits, the same at each call, including those whose life is over.
+    #[inline(always)]
+    pub fn draws(&self) -> impl Iterator<Item = [u32; 2]> {
         let mut rng = self.rng.clone();
-        (0..*count).map(move |_| {
-            let shares = shares(&mut rng);
-            let heading = compass[within(&steps, shares[0]) as i32 as usize % DIRECTIONS];
-            let velocity = heading * within(speed, shares[1]);
-            Particle { velocity, life: within(life, shares[2]), size: within(size, shares[3]) }
+        (0..self.burst.count).map(move |_| {
+            let bits = rng.next_u64();
+            [bits as u32, (bits >> 32) as u32]
         })
     }
 }
 
-/// Four numbers from 0 to 1.
-#[inline]
-fn shares(rng: &mut Pcg64Mcg) -> [f32; 4] {
-    let bits = rng.next_u64();
-    [0, 16, 32, 48].map(|shift| f32::from((bits >> shift) as u16) * (1.0 / 65_536.0))
+impl Ranges {
+    #[inline(always)]
+    pub fn particle(self, [low, high]: [u32; 2]) -> Particle {
+        let within = |[from, to]: [f32; 2], bits| from.lerp(to, share(bits));
+        Particle {
+            heading_deg: within(self.heading_deg, low),
+            speed: within(self.speed, low >> 16),
+            life: within(self.life, high),
+            size: within(self.size, high >> 16),
+        }
+    }
+}
+
+/// A number from 0 to 1, from the lower half of the bits.
+#[inline(always)]
+fn share(bits: u32) -> f32 {
+    (bits & 0xffff).cast_signed() as f32 * (1.0 / 65_536.0)
 }
 
 #[cfg(test)]
@@ -212,10 +228,10 @@ mod tests {
     #[test]
     fn particles_keep_to_their_ranges() {
         let particles = after(Effect::Burst(burst()), 1, 1.0);
-        assert_eq!(particles.clouds[0].particles().count(), 500);
-        for Particle { velocity, life, size } in particles.clouds[0].particles() {
-            assert!((49.9..100.1).contains(&velocity.length()), "{velocity}");
-            assert!((-105.1..-74.9).contains(&velocity.to_angle().to_degrees()), "{velocity}");
+        let cloud = &particles.clouds[0];
+        assert_eq!(cloud.draws().count(), 500);
+        for Particle { heading_deg, speed, life, size } in cloud.draws().map(|draw| cloud.ranges().particle(draw)) {
+            assert!((50.0..=100.0).contains(&speed) && (-105.0..=-75.0).contains(&heading_deg));
             assert!((0.5..=1.0).contains(&life) && (2.0..=4.0).contains(&size));
         }
     }

@@ -10,7 +10,7 @@
 use std::f32::consts::SQRT_2;
 
 use etagere::{AllocId, AtlasAllocator, size2};
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
@@ -57,8 +57,8 @@ impl Detail {
     /// A number that is the same for two scales, given as their squares, only if both kinds of detail are.
     #[inline(always)]
     pub fn class(scale_squared: Vec2) -> u32 {
-        let rounded = Vec4::from((scale_squared, scale_squared)) * Vec4::new(SQRT_2, SQRT_2, ROUND_UP, ROUND_UP);
-        u32::from_ne_bytes(rounded.to_array().map(|square| (square.to_bits() >> 23) as u8))
+        let exponents = |rounded: Vec2| (rounded.x.to_bits() >> 23 & 255) | (rounded.y.to_bits() >> 23 & 255) << 8;
+        exponents(scale_squared * SQRT_2) | exponents(scale_squared * ROUND_UP) << 16
     }
 
     /// No finer than the art itself.

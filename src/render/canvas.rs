@@ -67,11 +67,11 @@ impl Canvas {
     }
 
     /// Likewise for a filled shape, which may then be `turned` by other than quarter turns.
-    pub fn shape_stamp(&mut self, shape: &Shape, scale: Vec2, turned: bool) -> Option<Stamp> {
+    pub fn shape_stamp(&mut self, shape: &Shape, scale_squared: Vec2, turned: bool) -> Option<Stamp> {
         if let Some(plain) = shape.rounded_box().filter(|plain| plain.radius == 0.0 && !turned) {
             return Some(Stamp { rect: Aabb::around(plain.centre, plain.half), ..self.solid()? });
         }
-        let (mut contents, detail) = (Xxh3Default::new(), Detail::enough(scale * scale));
+        let (mut contents, detail) = (Xxh3Default::new(), Detail::enough(scale_squared));
         match shape.rounded_box() {
             Some(plain) => contents.update(bytemuck::bytes_of(&[plain.centre, plain.half, Vec2::splat(plain.radius)])),
             None => shape.at(&Transform::IDENTITY).triangles(|corners| contents.update(bytemuck::bytes_of(&corners))),
@@ -157,7 +157,7 @@ impl Canvas {
             sides * Vec4::from(matrix2.to_cols_array()).xwxw() + twice(*translation)
         };
         let sides = through(through(Vec4::from((stamp.rect.min, stamp.rect.max)), placement), &ink.lens);
-        let sides = snap(sides, self.grid(true));
+        let sides = snap(sides, self.square_grid());
         let (low, high) = (sides.min(sides.zwxy()), sides.max(sides.zwxy()));
         if (low.cmplt(twice(self.area.max)) & high.cmpgt(twice(self.area.min))).all() {
             let size = sides.zw() - sides.xy();
@@ -166,26 +166,85 @@ impl Canvas {
         }
     }
 
-    #[inline]
-    fn stamp_turned(&mut self, stamp: &Stamp, placement: &Affine2, ink: &Ink) {
-        let Aabb { min, max } = stamp.rect;
-        let [corner, right, down] = [min, min.with_x(max.x), min.with_y(max.y)]
-            .map(|point| ink.lens.transform_point2(placement.transform_point2(point)));
-        let grid = self.grid(is_square(&Mat2::from_cols(right - corner, down - corner)));
-        let [corner, right, down] = [corner, right, down].map(|point| snap(point, grid));
-        let (edges, opposite) = ([right - corner, down - corner], right + down - corner);
-        let covered =
-            Aabb { min: corner.min(right).min(down.min(opposite)), max: corner.max(right).max(down.max(opposite)) };
-        if covered.meets(&self.area) {
-            self.list.push(ink.order, Quad { corner, edges, texels: stamp.texels, tint: ink.tint });
-        }
+    /// What the corners of an upright quad are rounded to. Between whole pixels, which of two texels is the
+    /// nearest would be left to rounding, and pixel art would wobble as it moves.
+    #[inline(always)]
+    fn square_grid(&self) -> f32 {
+        if self.pixelated { 1.0 } else { FINE_GRID_PX }
     }
 
-    /// What the corners of a quad are rounded to. Between whole pixels, which of two texels is the
-    /// nearest would be left to rounding, and pixel art would wobble as it moves.
-    #[inline]
-    fn grid(&self, is_square: bool) -> f32 {
-        if self.pixelated && is_square { 1.0 } else { FINE_GRID_PX }
+    fn stamp_turned(&mut self, stamp: &Stamp, placement: &Affine2, ink: &Ink) {
+        if let (covered, true) = Screen::of(self, &ink.lens).cover(stamp.rect, Axes::of(placement)) {
+            self.list.push(ink.order, covered.quad(stamp.texels, ink.tint));
+        }
+    }
+}
+
+/// An affine transform in plain floats, which can be one lane of a batch.
+#[derive(Clone, Copy)]
+pub(super) struct Axes {
+    pub right: Vec2,
+    pub down: Vec2,
+    pub at: Vec2,
+}
+
+impl Axes {
+    #[inline(always)]
+    pub fn of(transform: &Affine2) -> Self {
+        Self { right: transform.matrix2.x_axis, down: transform.matrix2.y_axis, at: transform.translation }
+    }
+
+    #[inline(always)]
+    pub fn point(self, point: Vec2) -> Vec2 {
+        self.right * point.x + self.down * point.y + self.at
+    }
+
+    /// The square of how much each axis is stretched.
+    #[inline(always)]
+    pub fn scale_squared(self) -> Vec2 {
+        Vec2::new(self.right.length_squared(), self.down.length_squared())
+    }
+
+    /// Whether upright edges stay upright, as they do in flips and quarter turns.
+    #[inline(always)]
+    pub fn is_square(self) -> bool {
+        ((self.right.y == 0.0) & (self.down.x == 0.0)) | ((self.right.x == 0.0) & (self.down.y == 0.0))
+    }
+
+    /// The quad that this makes of the unit square.
+    #[inline(always)]
+    pub fn quad(self, texels: [u16; 4], tint: Tint) -> Quad {
+        Quad { corner: self.at, edges: [self.right, self.down], texels, tint }
+    }
+}
+
+/// A canvas as it is seen through one lens.
+#[derive(Clone, Copy)]
+pub(super) struct Screen {
+    lens: Axes,
+    area: Aabb,
+    square_grid: f32,
+}
+
+impl Screen {
+    #[inline(always)]
+    pub fn of(canvas: &Canvas, lens: &Affine2) -> Self {
+        Self { lens: Axes::of(lens), area: canvas.area, square_grid: canvas.square_grid() }
+    }
+
+    /// The target's pixels that a placed rectangle covers, and whether any of them can be seen.
+    #[inline(always)]
+    pub fn cover(self, Aabb { min, max }: Aabb, placement: Axes) -> (Axes, bool) {
+        let corner = self.lens.point(placement.point(min));
+        let right = self.lens.point(placement.point(min.with_x(max.x)));
+        let down = self.lens.point(placement.point(min.with_y(max.y)));
+        let is_square = Axes { right: right - corner, down: down - corner, at: corner }.is_square();
+        let grid = if is_square { self.square_grid } else { FINE_GRID_PX };
+        let at = snap(corner, grid);
+        let (right, down) = (snap(right, grid) - at, snap(down, grid) - at);
+        let (middle, half) = (at + (right + down) * 0.5, (right.abs() + down.abs()) * 0.5);
+        let (low, high, Aabb { min, max }) = (middle - half, middle + half, self.area);
+        (Axes { right, down, at }, (low.x < max.x) & (low.y < max.y) & (high.x > min.x) & (high.y > min.y))
     }
 }
 
@@ -205,13 +264,7 @@ where
 /// The square of how much each axis is stretched.
 #[inline]
 pub(super) fn scale_squared(matrix: &Mat2) -> Vec2 {
-    Vec2::new(matrix.x_axis.length_squared(), matrix.y_axis.length_squared())
-}
-
-/// Whether upright edges stay upright, as they do in flips and quarter turns.
-#[inline]
-pub(super) fn is_square(matrix: &Mat2) -> bool {
-    is_diagonal(matrix) || (matrix.x_axis.x == 0.0 && matrix.y_axis.y == 0.0)
+    Axes::of(&Affine2::from_mat2(*matrix)).scale_squared()
 }
 
 #[inline]

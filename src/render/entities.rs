@@ -1,21 +1,25 @@
 //! Draws the world's entities: pictures, bare colliders and text.
 
-use glam::{Affine2, Mat2, Vec2};
+use fearless_simd::{Level, dispatch};
+use glam::{Affine2, Mat2};
 
-use super::atlas::{Detail, Rim, Stamp};
-use super::canvas::{Canvas, Ink, is_square, scale_squared, transformed};
-use super::list::{Order, Tint};
+use super::atlas::{Rim, Stamp};
+use super::batch::LANES;
+use super::canvas::{Axes, Canvas, scale_squared, transformed};
+use super::list::Tint;
+use super::poses::{Fit, Poses};
 use super::sight::Sight;
-use super::stage::{Space, Stage, affine};
+use super::stage::{Space, Stage};
 use super::text::{Layouts, Style};
 use crate::collision::{Aabb, Transform};
-use crate::level::{Art, Blend, Cel, CelId, Game, Sprite, SpriteId};
-use crate::sim::{Table, flag};
+use crate::level::{Art, Cel, Game, SpriteId};
 
 /// Soft edges and rounding take art this far beyond its extent, in the target's pixels.
 const FRINGE_PX: f32 = 2.0;
-/// How many stamps are kept at hand. A game that shows more cels than this at once looks some up in the atlas.
-const STAMPS_AT_HAND: usize = 1 << 12;
+/// Slanted corners are not rounded alike, so floor tiles overlap by this much, in the target's pixels, to leave no gap.
+const SEAM_PX: f32 = 1.0 / 64.0;
+/// Two to this many stamps are kept at hand. A game that shows more cels at once looks some up in the atlas.
+const STAMP_BITS: u32 = 12;
 
 /// What is remembered of a game's entities from frame to frame.
 #[derive(Default)]
@@ -24,29 +28,10 @@ pub(super) struct Entities {
     sights: Vec<Sight>,
     /// For each cel, how far its picture and its collider reach from the entity's position.
     reach: Vec<f32>,
-    /// How cels were last drawn, by [`Fit::slot`].
+    /// How cels were last drawn, by [`Fit::hash`].
     stamps: Vec<(Fit, Option<Stamp>)>,
     rows: Vec<u32>,
-}
-
-/// All that the choice of a stamp depends on: the cel, whether it is turned, and the class of its scale.
-#[derive(Clone, Copy, PartialEq)]
-struct Fit(u64);
-
-impl Fit {
-    const NONE: Self = Self(u64::MAX);
-
-    #[inline(always)]
-    fn new(cel: CelId, scale: Vec2, turned: bool) -> Self {
-        Self(u64::from(cel.0) << 33 | u64::from(turned) << 32 | u64::from(Detail::class(scale * scale)))
-    }
-
-    #[inline(always)]
-    fn slot(self) -> usize {
-        /// 2⁶⁴ over the golden ratio spreads neighbours evenly.
-        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-        (self.0.wrapping_mul(SPREAD) >> (u64::BITS - STAMPS_AT_HAND.ilog2())) as usize
-    }
+    poses: Box<Poses>,
 }
 
 impl Entities {
@@ -71,7 +56,7 @@ impl Entities {
 
     /// The atlas has started afresh.
     pub fn forget_stamps(&mut self) {
-        self.stamps = vec![(Fit::NONE, None); STAMPS_AT_HAND];
+        self.stamps = vec![(Fit::NONE, None); 1 << STAMP_BITS];
     }
 
     /// The rows of a sprite's table that may be seen, dead ones included.
@@ -91,137 +76,104 @@ impl Entities {
     pub fn draw(&mut self, canvas: &mut Canvas, stage: &Stage) {
         let (game, world) = (stage.view.game, stage.view.world);
         for id in game.sprite_ids().filter(|&id| world.tables[id].live > 0) {
-            let (sprite, table) = (&game.sprites[id], &world.tables[id]);
-            let space = stage.space_of(sprite);
+            let space = stage.space_of(&game.sprites[id]);
             self.in_sight(canvas, stage, id, &space);
-            let poser = Poser::new(stage, &space, sprite, table);
-            if sprite.tiled.any() {
-                self.draw_tiled(canvas, &poser);
+            if game.sprites[id].tiled.any() {
+                self.draw_tiled(canvas, stage, id, &space);
             } else {
-                self.draw_rows(canvas, &poser);
+                dispatch!(Level::new(), _ => self.draw_rows(canvas, stage, id, &space));
             }
         }
     }
 
-    fn draw_rows(&mut self, canvas: &mut Canvas, poser: &Poser) {
-        for row in self.rows.iter().map(|&row| row as usize) {
-            if let Some(pose) = poser.pose(row) {
-                draw_cel(&mut self.stamps, canvas, poser.stage.view.game, &pose);
+    #[inline(always)]
+    fn draw_rows(&mut self, canvas: &mut Canvas, stage: &Stage, id: SpriteId, space: &Space) {
+        let (poses, stamps) = (&mut *self.poses, self.stamps.as_mut_slice());
+        for rows in self.rows.chunks(LANES) {
+            poses.take(stage, id, space, rows);
+            if !poses.are_alike() {
+                for lane in poses.batch.lanes() {
+                    if poses.batch.tints[lane] != Tint::BLANK {
+                        let stamp = stamp_at_hand(stamps, canvas, stage.view.game, poses, lane, space);
+                        poses.batch.set_stamp(lane..lane + 1, stamp);
+                    }
+                }
+            } else if poses.batch.tints[..rows.len()].iter().any(|&tint| tint != Tint::BLANK) {
+                let stamp = stamp_at_hand(stamps, canvas, stage.view.game, poses, 0, space);
+                poses.batch.set_stamp(poses.batch.lanes(), stamp);
             }
+            let (ranks, batch) = poses.ranked();
+            let quads = batch.quads(canvas, &space.upright);
+            canvas.list.push_each(space.plane, ranks, quads);
         }
     }
 
-    fn draw_tiled(&mut self, canvas: &mut Canvas, poser: &Poser) {
-        let game = poser.stage.view.game;
-        for pose in self.rows.iter().filter_map(|&row| poser.pose(row as usize)) {
-            let cel = &game.cels[pose.cel];
+    fn draw_tiled(&mut self, canvas: &mut Canvas, stage: &Stage, id: SpriteId, space: &Space) {
+        let game = stage.view.game;
+        for &row in &self.rows {
+            let Some((placement, ink)) = self.poses.single(stage, id, space, row) else { continue };
+            let fit = self.poses.fit(0);
+            let cel = &game.cels[fit.cel()];
             if let Art::Picture(frame) = &cel.art {
-                let placement = pose.placement * Affine2::from_translation(cel.extent.min);
-                canvas.pattern(frame, poser.sprite.tiled.into(), &placement, &pose.ink);
-            } else {
-                draw_cel(&mut self.stamps, canvas, game, &pose);
+                let placement = placement * Affine2::from_translation(cel.extent.min);
+                canvas.pattern(frame, game.sprites[id].tiled.into(), &placement, &ink);
+            } else if let Some(stamp) = stamp_of(canvas, game, fit, Axes::of(&placement), space) {
+                canvas.stamp(&stamp, &placement, &ink);
+            }
+        }
+    }
+
+    /// Draws every entity that shows text.
+    pub fn draw_captions(&mut self, canvas: &mut Canvas, layouts: &mut Layouts, stage: &Stage) {
+        let (game, world) = (stage.view.game, stage.view.world);
+        for (entity, words) in stage.view.captions {
+            let space = stage.space_of(&game.sprites[entity.sprite]);
+            if let Art::Text(text) = &game.cels[world.tables[entity.sprite].cel[entity.row as usize]].art
+                && let Some((placement, ink)) = self.poses.single(stage, entity.sprite, &space, entity.row)
+            {
+                let style = Style { font: &text.font, size: text.size, wrap: text.wrap, align: text.align };
+                // Laying text out is dear, so first see whether the largest block that it could make is in sight.
+                let largest = text.anchor.extent(style.largest_block(words)).grown(style.size);
+                if transformed(largest, &(ink.lens * placement)).meets(&canvas.area) {
+                    let layout = layouts.get(words, &style);
+                    let from_anchor = Affine2::from_translation(text.anchor.extent(layout.size).min);
+                    canvas.text(&layout, &style, &(placement * from_anchor), &ink);
+                }
             }
         }
     }
 }
 
 #[inline(always)]
-fn draw_cel(stamps: &mut [(Fit, Option<Stamp>)], canvas: &mut Canvas, game: &Game, pose: &Pose) {
-    let fit = Fit::new(pose.cel, pose.scale, pose.turned);
-    let at_hand = &mut stamps[fit.slot()];
+fn stamp_at_hand(
+    stamps: &mut [(Fit, Option<Stamp>)],
+    canvas: &mut Canvas,
+    game: &Game,
+    poses: &Poses,
+    lane: usize,
+    space: &Space,
+) -> Option<Stamp> {
+    let fit = poses.fit(lane);
+    let at_hand = &mut stamps[fit.hash(STAMP_BITS)];
     if at_hand.0 != fit {
-        *at_hand = (fit, stamp_of(canvas, &game.cels[pose.cel], pose.scale, pose.turned));
+        *at_hand = (fit, stamp_of(canvas, game, fit, poses.batch.placement(lane), space));
     }
-    if let Some(stamp) = &at_hand.1 {
-        canvas.stamp(stamp, &pose.placement, &pose.ink);
-    }
+    at_hand.1
 }
 
 /// A cel's art, about the entity's position.
 #[cold]
-fn stamp_of(canvas: &mut Canvas, cel: &Cel, scale: Vec2, turned: bool) -> Option<Stamp> {
+#[inline(never)]
+fn stamp_of(canvas: &mut Canvas, game: &Game, fit: Fit, placement: Axes, space: &Space) -> Option<Stamp> {
+    let (cel, scale_squared) = (&game.cels[fit.cel()], placement.scale_squared() * (space.zoom() * space.zoom()));
     match &cel.art {
         Art::Picture(frame) => {
-            let stamp = canvas.rimmed_stamp(frame, scale * scale, if turned { Rim::Soft } else { Rim::Hard })?;
-            Some(Stamp { rect: stamp.rect.moved(cel.extent.min), ..stamp })
+            let rim = if fit.is_slanted() && !fit.is_floor() { Rim::Soft } else { Rim::Hard };
+            let stamp = canvas.rimmed_stamp(frame, scale_squared, rim)?;
+            let overlap = if fit.is_floor() { SEAM_PX / scale_squared.min_element().sqrt().max(SEAM_PX) } else { 0.0 };
+            Some(Stamp { rect: stamp.rect.moved(cel.extent.min).grown(overlap), ..stamp })
         }
-        Art::Collider => canvas.shape_stamp(cel.collider.as_ref()?, scale, turned),
+        Art::Collider => canvas.shape_stamp(cel.collider.as_ref()?, scale_squared, fit.is_slanted()),
         Art::Text(_) => None,
-    }
-}
-
-/// Where and how an entity's cel is drawn.
-struct Pose {
-    cel: CelId,
-    placement: Affine2,
-    ink: Ink,
-    /// About how many of the target's pixels one of the cel's becomes, along each of its axes.
-    scale: Vec2,
-    /// Whether its upright edges are slanted on screen, and it is no floor tile, which has to join its neighbours.
-    turned: bool,
-}
-
-/// Poses the entities of one sprite.
-struct Poser<'a> {
-    stage: &'a Stage<'a>,
-    space: &'a Space,
-    sprite: &'a Sprite,
-    table: &'a Table,
-    /// How much the ground's lens magnifies.
-    ground_zoom: f32,
-}
-
-impl<'a> Poser<'a> {
-    fn new(stage: &'a Stage<'a>, space: &'a Space, sprite: &'a Sprite, table: &'a Table) -> Self {
-        Self { stage, space, sprite, table, ground_zoom: space.ground.matrix2.x_axis.length() }
-    }
-
-    /// `None` for an entity that cannot be seen.
-    #[inline(always)]
-    fn pose(&self, row: usize) -> Option<Pose> {
-        let Self { stage, space, sprite, table, ground_zoom } = *self;
-        let tint = Tint::faded(table.color[row], table.alpha[row]).adding(sprite.blend == Blend::Additive);
-        if table.flags[row] & (flag::ALIVE | flag::HIDDEN) != flag::ALIVE || tint.is_invisible() {
-            return None;
-        }
-        let (cel, transform) = (table.cel[row], stage.transform(table, row));
-        let mut placement = affine(&transform);
-        let mut turned = transform.angle_deg != 0.0 && !is_square(&placement.matrix2);
-        let (lens, zoom, depth) = match space.projection {
-            None => (space.ground, ground_zoom, 0.0),
-            // What lies on the ground is behind whatever stands on it.
-            Some(_) if sprite.flat || matches!(stage.view.game.cels[cel].art, Art::Collider) => {
-                turned = !sprite.flat;
-                (space.ground, ground_zoom, f32::MIN)
-            }
-            Some(projection) => {
-                placement.translation = projection * placement.translation;
-                (space.upright, space.upright.matrix2.x_axis.x, placement.translation.y)
-            }
-        };
-        let ink = Ink { lens, order: Order::new(space.plane, table.z[row], depth, table.id[row]), tint };
-        Some(Pose { cel, placement, ink, scale: transform.scale * zoom, turned })
-    }
-}
-
-/// Draws every entity that shows text.
-pub(super) fn draw_captions(canvas: &mut Canvas, layouts: &mut Layouts, stage: &Stage) {
-    let (game, world) = (stage.view.game, stage.view.world);
-    for (entity, words) in stage.view.captions {
-        let (sprite, table, row) = (&game.sprites[entity.sprite], &world.tables[entity.sprite], entity.row as usize);
-        if let Art::Text(text) = &game.cels[table.cel[row]].art
-            && let Some(Pose { placement, ink, .. }) =
-                Poser::new(stage, &stage.space_of(sprite), sprite, table).pose(row)
-        {
-            let style = Style { font: &text.font, size: text.size, wrap: text.wrap, align: text.align };
-            // Laying text out is dear, so first see whether the largest block that it could make is in sight.
-            let largest = style.largest_block(words);
-            let reach = text.anchor.extent(largest).union(&text.anchor.extent(Vec2::ZERO)).grown(style.size);
-            if transformed(reach, &(ink.lens * placement)).meets(&canvas.area) {
-                let layout = layouts.get(words, &style);
-                let from_anchor = Affine2::from_translation(text.anchor.extent(layout.size).min);
-                canvas.text(&layout, &style, &(placement * from_anchor), &ink);
-            }
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! The quads of one frame, and the order in which they are drawn.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
+use super::batch::nearest_whole;
 use crate::collision::broad::Sorter;
 
 /// One instance: a parallelogram in the target's pixels, showing a rectangle of the atlas.
@@ -25,6 +26,8 @@ pub(super) struct Tint(u32);
 
 impl Tint {
     pub const WHITE: Self = Self(u32::MAX);
+    /// Shows nothing. Such quads never reach the GPU.
+    pub const BLANK: Self = Self(0);
     pub const BLACK: Self = Self::new([0, 0, 0, 255]);
 
     /// From straight alpha.
@@ -33,37 +36,33 @@ impl Tint {
         Self(u32::from_ne_bytes(premultiply(color)))
     }
 
-    /// From straight alpha, multiplied by `alpha`.
-    #[inline]
-    pub fn faded(color: [u8; 4], alpha: f32) -> Self {
-        if alpha == 1.0 { Self::new(color) } else { Self::mixed(Vec4::from(color.map(f32::from)), alpha) }
+    /// From straight alpha with red in the lowest byte, multiplied by `alpha`.
+    #[inline(always)]
+    pub fn faded(color: u32, alpha: f32) -> Self {
+        let channel = |shift: u32| (color >> shift & 255).cast_signed() as f32;
+        Self::mixed([channel(0), channel(8), channel(16), channel(24)], alpha)
     }
 
     /// Likewise, from channels that run from 0 to 255.
-    #[inline]
-    pub fn mixed(color: Vec4, alpha: f32) -> Self {
-        let alpha = (color.w * alpha / 255.0).clamp(0.0, 1.0);
-        Self(u32::from_ne_bytes(to_bytes(color.with_w(255.0) * alpha)))
+    #[inline(always)]
+    pub fn mixed(color: impl Into<[f32; 4]>, alpha: f32) -> Self {
+        let [red, green, blue, own] = color.into();
+        let alpha = (own * alpha / 255.0).clamp(0.0, 1.0);
+        let byte = |channel: f32| nearest_whole(channel * alpha).0 & 255;
+        Self((byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(255.0) << 24).to_le())
     }
 
     /// Hides nothing of what lies behind, if `additive`.
-    #[inline]
+    #[inline(always)]
     pub const fn adding(self, additive: bool) -> Self {
-        Self(self.0 & u32::from_ne_bytes([255, 255, 255, if additive { 0 } else { 255 }]))
+        Self(self.0 & if additive { u32::from_ne_bytes([255, 255, 255, 0]) } else { u32::MAX })
     }
 
-    #[inline]
-    pub const fn is_invisible(self) -> bool {
-        self.0 == 0
+    /// Blank otherwise.
+    #[inline(always)]
+    pub const fn only_if(self, is_shown: bool) -> Self {
+        if is_shown { self } else { Self::BLANK }
     }
-}
-
-/// Rounds channels that run from 0 to 255.
-#[inline(always)]
-pub(super) fn to_bytes(channels: Vec4) -> [u8; 4] {
-    /// Added to a byte's value, it leaves the nearest whole number in the float's lowest bits.
-    const TO_BYTE: f32 = (1 << 23) as f32;
-    (channels + TO_BYTE).to_array().map(|sum| sum.to_bits() as u8)
 }
 
 /// Multiplies a colour by its alpha, to the nearest byte.
@@ -91,17 +90,22 @@ pub(super) enum Plane {
 /// A place in the drawing order: by plane, then `z`, then depth, then creation. Equals keep the order of their pushing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Order {
-    plane: Plane,
-    rank: Rank,
+    pub plane: Plane,
+    pub rank: Rank,
 }
 
 /// The order within a plane, the most significant first.
-type Rank = [u32; 3];
+pub(super) type Rank = [u32; 3];
+
+#[inline(always)]
+pub(super) fn rank(z: f32, depth: f32, creation: u32) -> Rank {
+    [sortable(z), sortable(depth), creation]
+}
 
 impl Order {
     #[inline(always)]
     pub fn new(plane: Plane, z: f32, depth: f32, creation: u32) -> Self {
-        Self { plane, rank: [sortable(z), sortable(depth), creation] }
+        Self { plane, rank: rank(z, depth, creation) }
     }
 
     /// Before every entity of that `z`.
@@ -120,7 +124,7 @@ impl Order {
 fn sortable(number: f32) -> u32 {
     const ZERO: u32 = 1 << 31;
     let size = number.abs().to_bits();
-    if number.is_sign_negative() { ZERO - size } else { ZERO + size }
+    if number.is_sign_negative() { ZERO.wrapping_sub(size) } else { ZERO | size }
 }
 
 /// Quads gathered in any order. Its memory is kept from frame to frame.
@@ -134,68 +138,118 @@ pub(super) struct List {
 #[derive(Default)]
 struct Pile {
     quads: Vec<Quad>,
-    /// A whole burst, caption or layer of tiles is one run, and is sorted as one.
+    /// A whole burst, caption or layer of tiles is one run, and is sorted as one. Those of the last frame stay until
+    /// others replace them.
     runs: Vec<Run>,
-    /// The runs that `sorted` was made from.
-    last_runs: Vec<Run>,
-    /// Indices of runs, from back to front.
+    /// How many runs this frame has so far.
+    used: usize,
+    /// Whether `runs` have changed since `sorted` was made from them.
+    is_stale: bool,
+    /// Indices of quads, from back to front.
     sorted: Vec<u32>,
 }
 
 /// Quads of one rank that were pushed one after another.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 struct Run {
     rank: Rank,
     start: u32,
+}
+
+impl Run {
+    /// Field by field, since reading at once what was just written in parts stalls the processor.
+    #[inline(always)]
+    fn has(&self, rank: Rank) -> bool {
+        self.rank[2] == rank[2] && self.rank[1] == rank[1] && self.rank[0] == rank[0]
+    }
+}
+
+impl Pile {
+    /// Starts a run for each rank, the first at the next quad and the others a quad apart.
+    #[inline(always)]
+    fn start_runs(&mut self, ranks: impl ExactSizeIterator<Item = Rank>) {
+        let (kept, first) = (self.used, self.quads.len() as u32);
+        self.used += ranks.len();
+        if self.runs.len() < self.used {
+            self.runs.resize(self.used, Run { rank: [0; 3], start: u32::MAX });
+        }
+        for (index, (run, rank)) in self.runs[kept..self.used].iter_mut().zip(ranks).enumerate() {
+            let start = first + index as u32;
+            if !(run.start == start && run.has(rank)) {
+                (*run, self.is_stale) = (Run { rank, start }, true);
+            }
+        }
+    }
 }
 
 impl List {
     pub fn clear(&mut self) {
         for pile in &mut self.planes {
             pile.quads.clear();
-            pile.runs.clear();
+            pile.used = 0;
         }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, Order { plane, rank }: Order, quad: Quad) {
-        let Pile { quads, runs, .. } = &mut self.planes[plane as usize];
-        // Field by field, since reading at once what was just written in parts stalls the processor.
-        if runs.last().is_none_or(|last| last.rank[2] != rank[2] || last.rank[1] != rank[1] || last.rank[0] != rank[0])
-        {
-            runs.push(Run { rank, start: quads.len() as u32 });
-        }
-        quads.push(quad);
+    pub fn push(&mut self, order: Order, quad: Quad) {
+        self.run(order).push(quad);
     }
 
-    /// Replaces the contents of `out` with the quads from back to front. It sorts only when their order has changed.
-    pub fn arrange(&mut self, out: &mut Vec<Quad>) {
-        out.clear();
-        for Pile { quads, runs, last_runs, sorted } in &mut self.planes {
-            if bytemuck::cast_slice::<_, u8>(runs) != bytemuck::cast_slice::<_, u8>(last_runs) {
-                self.sorting.sort(runs, sorted);
+    /// Adds quads that share a place in the order.
+    #[inline(always)]
+    pub fn push_run(&mut self, order: Order, quads: impl Iterator<Item = Quad>) {
+        self.run(order).extend(quads);
+    }
+
+    #[inline(always)]
+    fn run(&mut self, Order { plane, rank }: Order) -> &mut Vec<Quad> {
+        let pile = &mut self.planes[plane as usize];
+        if !pile.runs[..pile.used].last().is_some_and(|last| last.has(rank)) {
+            pile.start_runs(std::iter::once(rank));
+        }
+        &mut pile.quads
+    }
+
+    /// Adds quads that each have a rank of their own.
+    #[inline(always)]
+    pub fn push_each(
+        &mut self,
+        plane: Plane,
+        ranks: impl ExactSizeIterator<Item = Rank>,
+        quads: impl Iterator<Item = Quad>,
+    ) {
+        let pile = &mut self.planes[plane as usize];
+        pile.start_runs(ranks);
+        pile.quads.extend(quads);
+    }
+
+    /// Replaces the contents of `out` with the quads that are not blank, from back to front, and returns whether any
+    /// of them is tinted. It sorts only when their order has changed, so a blank quad is a cheap way to keep a place.
+    pub fn arrange(&mut self, out: &mut Vec<Quad>) -> bool {
+        out.resize(self.planes.iter().map(|pile| pile.quads.len()).sum(), Quad::zeroed());
+        let (slots, mut filled, mut common) = (out.as_mut_slice(), 0, Tint::WHITE);
+        for Pile { quads, runs, used, is_stale, sorted } in &mut self.planes {
+            if std::mem::take(is_stale) || *used != runs.len() || sorted.len() != quads.len() {
+                runs.truncate(*used);
+                self.sorting.sort(runs, quads.len() as u32, sorted);
             }
-            if sorted.is_sorted() && out.is_empty() && !quads.is_empty() {
-                std::mem::swap(out, quads);
-            } else if runs.len() == quads.len() {
-                out.extend(sorted.iter().map(|&run| quads[run as usize]));
-            } else {
-                for &run in &*sorted {
-                    let end = runs.get(run as usize + 1).map_or(quads.len(), |next| next.start as usize);
-                    match &quads[runs[run as usize].start as usize..end] {
-                        &[quad] => out.push(quad),
-                        several => out.extend_from_slice(several),
-                    }
+            let quads = quads.as_slice();
+            for quad in sorted.iter().map(|&index| &quads[index as usize]) {
+                // With a branch, where a quad goes need not wait until those before it have been fetched.
+                if quad.tint != Tint::BLANK {
+                    slots[filled] = *quad;
+                    filled += 1;
+                    common.0 &= quad.tint.0;
                 }
             }
-            std::mem::swap(runs, last_runs);
         }
+        out.truncate(filled);
         self.clear();
+        common != Tint::WHITE
     }
 }
 
-/// A stable radix sort of runs, which spends time only on the bits in which their ranks differ.
+/// A stable sort of runs, which spends time only on the bits in which their ranks differ.
 #[derive(Default)]
 struct Sorting {
     sorter: Sorter,
@@ -205,7 +259,11 @@ struct Sorting {
 }
 
 impl Sorting {
-    fn sort(&mut self, runs: &[Run], sorted: &mut Vec<u32>) {
+    /// Each table's entities arrive in order of creation, and merging fewer stretches than this beats a radix sort.
+    const FEW_STRETCHES: usize = 32;
+
+    /// Replaces the contents of `sorted` with the indices of so many `quads`, from back to front.
+    fn sort(&mut self, runs: &[Run], quads: u32, sorted: &mut Vec<u32>) {
         sorted.clear();
         sorted.extend(0..runs.len() as u32);
         let Some(first) = runs.first() else { return };
@@ -215,11 +273,22 @@ impl Sorting {
             let value = |run: u32| runs[run as usize].rank[field] >> differing.trailing_zeros();
             self.keys.clear();
             self.keys.extend(sorted.iter().zip(0..).map(|(&run, position)| u64::from(value(run)) << 32 | position));
-            if !self.keys.is_sorted() {
-                self.sorter.sort(&mut self.keys, differing.ilog2() + 1 - differing.trailing_zeros(), 0);
-                std::mem::swap(sorted, &mut self.spare);
-                sorted.clear();
-                sorted.extend(self.keys.iter().map(|&key| self.spare[key as u32 as usize]));
+            match self.keys.array_windows().filter(|[key, next]| key > next).take(Self::FEW_STRETCHES).count() {
+                0 => continue,
+                Self::FEW_STRETCHES => {
+                    self.sorter.sort(&mut self.keys, differing.ilog2() + 1 - differing.trailing_zeros(), 0);
+                }
+                _ => self.keys.sort(),
+            }
+            std::mem::swap(sorted, &mut self.spare);
+            sorted.clear();
+            sorted.extend(self.keys.iter().map(|&key| self.spare[key as u32 as usize]));
+        }
+        if runs.len() != quads as usize {
+            std::mem::swap(sorted, &mut self.spare);
+            sorted.clear();
+            for &run in &self.spare {
+                sorted.extend(runs[run as usize].start..runs.get(run as usize + 1).map_or(quads, |next| next.start));
             }
         }
     }
@@ -233,7 +302,7 @@ mod tests {
 
     fn arranged(list: &mut List, orders: &[Order]) -> Vec<u16> {
         for (index, &order) in orders.iter().enumerate() {
-            list.push(order, Quad { texels: [index as u16; 4], ..Quad::zeroed() });
+            list.push(order, Quad { texels: [index as u16; 4], tint: Tint::WHITE, ..Quad::zeroed() });
         }
         let mut quads = Vec::new();
         list.arrange(&mut quads);
@@ -263,7 +332,7 @@ mod tests {
         let (mut rng, mut list) = (rand_pcg::Pcg32::seed_from_u64(1), List::default());
         for _ in 0..200 {
             let [count, layers, depths, ids] =
-                [3000, 5, 2000, 70_000].map(|most| 1 + (rng.next_u32() % most >> (rng.next_u32() % 12)));
+                [3000, 5, 2000, 70_000].map(|most| 1 + ((rng.next_u32() % most) >> (rng.next_u32() % 12)));
             let mut below = |limit: u32| rng.next_u32() % limit;
             let mut key = || (below(2), below(layers) as f32 - 2.0, below(depths) as f32 * 0.37 - 99.0, below(ids));
             let keys: Vec<_> = (0..count).map(|_| key()).collect();

@@ -5,6 +5,7 @@
 
 mod art;
 mod atlas;
+mod batch;
 mod canvas;
 mod entities;
 mod gpu;
@@ -14,6 +15,7 @@ mod list;
 mod panels;
 mod particles;
 mod pass;
+mod poses;
 mod raster;
 mod sight;
 mod stage;
@@ -146,7 +148,7 @@ impl Renderer {
             self.entities.forget_stamps();
             self.paint(scene, size);
         }
-        self.canvas.list.arrange(&mut self.composition.quads);
+        self.composition.is_tinted = self.canvas.list.arrange(&mut self.composition.quads);
         let [red, green, blue, _] = premultiply(scene.view.map_or([0; 4], |view| view.game.background));
         self.composition.background = [red, green, blue];
         self.composition.pixelated = self.canvas.pixelated;
@@ -163,7 +165,7 @@ impl Renderer {
             canvas.pixelated = stage.view.game.filter == Filter::Pixelated;
             tiles.draw(canvas, layouts, stage);
             entities.draw(canvas, stage);
-            entities::draw_captions(canvas, layouts, stage);
+            entities.draw_captions(canvas, layouts, stage);
             particles::draw(canvas, stage);
             if scene.hitboxes {
                 hitboxes::draw(canvas, entities, stage);

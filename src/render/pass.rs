@@ -7,7 +7,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::Tally;
 use super::atlas::Atlas;
 use super::gpu::{Gpu, extent};
-use super::list::{Quad, Tint};
+use super::list::Quad;
 
 /// The format of the atlas, and of pictures drawn off screen.
 pub(super) const RGBA: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -19,6 +19,8 @@ pub(super) struct Composition {
     /// Red, green and blue.
     pub background: [u8; 3],
     pub pixelated: bool,
+    /// Whether any quad's tint is not white.
+    pub is_tinted: bool,
     /// From back to front.
     pub quads: Vec<Quad>,
 }
@@ -92,7 +94,7 @@ impl Pass {
         let sizes = [Vec2::new(2.0, -2.0) / frame.size.as_vec2(), atlas.size().as_vec2().recip()];
         self.gpu.queue.write_buffer(&self.sizes, 0, bytemuck::bytes_of(&sizes));
 
-        let tints = frame.quads.iter().any(|quad| quad.tint != Tint::WHITE);
+        let tints = frame.is_tinted;
         let pipeline = self.pipelines.entry((format, tints)).or_insert_with(|| {
             let instances = wgpu::VertexBufferLayout {
                 array_stride: size_of::<Quad>() as u64,

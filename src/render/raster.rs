@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec4};
 use image::RgbaImage;
 
-use super::list::to_bytes;
+use super::batch::nearest_whole;
 
 /// Premultiplied RGBA.
 pub(super) type Texel = [u8; 4];
@@ -39,8 +39,8 @@ impl<'a> Raster<'a> {
                 }
             }
             for (texel, (first, weights)) in row.iter_mut().zip(&across) {
-                *texel =
-                    to_bytes(sums[*first as usize..].iter().zip(weights).map(|(&sum, &weight)| sum * weight).sum());
+                let mean: Vec4 = sums[*first as usize..].iter().zip(weights).map(|(&sum, &weight)| sum * weight).sum();
+                *texel = mean.to_array().map(|channel| nearest_whole(channel).0 as u8);
             }
         })
     }

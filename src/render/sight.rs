@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use crate::collision::{Aabb, Index};
 use crate::sim::Table;
@@ -13,6 +13,9 @@ const FEWEST_INDEXED_ROWS: usize = 512;
 const FRAMES_BEFORE_INDEXING: u32 = 12;
 /// With more than one row in this many in sight, reading them all beats sorting a search's results.
 const SPARSE: usize = 8;
+/// A table that is mostly in sight is taken whole, for this many frames before it is looked at again. Its rows then
+/// stay the same from frame to frame, and so does their order.
+const FRAMES_TAKEN_WHOLE: u32 = 30;
 
 /// What is remembered of one table from frame to frame.
 #[derive(Default)]
@@ -23,6 +26,7 @@ pub(super) struct Sight {
     index: Option<Index>,
     /// How many rows were in sight last time.
     seen: usize,
+    whole_frames_left: u32,
 }
 
 impl Sight {
@@ -44,7 +48,10 @@ impl Sight {
 
         rows.clear();
         let worth_indexing = table.rows() >= FEWEST_INDEXED_ROWS && self.seen * SPARSE < table.rows();
-        if worth_indexing && self.still_frames > FRAMES_BEFORE_INDEXING {
+        if self.whole_frames_left > 0 {
+            self.whole_frames_left -= 1;
+            return rows.extend(0..table.rows() as u32);
+        } else if worth_indexing && self.still_frames > FRAMES_BEFORE_INDEXING {
             let index = self.index.get_or_insert_with(|| Index::new(&bounds().collect::<Vec<_>>()));
             let _ = index.meeting(area, &mut |row| {
                 rows.push(row);
@@ -52,15 +59,13 @@ impl Sight {
             });
             rows.sort_unstable();
         } else {
-            // Free of branches, since the processor cannot guess which rows are in sight.
-            rows.resize(table.rows(), 0);
-            let seen = (0..).zip(bounds()).fold(0, |seen, (row, bounds)| {
-                rows[seen] = row;
-                let gaps = Vec4::from((bounds.min, area.min)).cmple(Vec4::from((area.max, bounds.max)));
-                seen + usize::from(gaps.all())
-            });
-            rows.truncate(seen);
+            rows.extend((0..).zip(bounds()).filter(|(_, bounds)| bounds.meets(&area)).map(|(row, _)| row));
         }
         self.seen = rows.len();
+        if self.seen * 4 > table.rows() * 3 {
+            self.whole_frames_left = FRAMES_TAKEN_WHOLE;
+            rows.clear();
+            rows.extend(0..table.rows() as u32);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine2, FloatExt, Mat2, Vec2};
 
+use super::batch::nearest_whole;
 use super::list::Plane;
 use super::{Letterbox, Scene};
 use crate::collision::{Transform, direction};
@@ -58,30 +59,33 @@ impl<'a> Stage<'a> {
         if sprite.hud { self.hud() } else { self.world(sprite.parallax) }
     }
 
-    #[inline]
-    pub fn position(&self, table: &Table, row: usize) -> Vec2 {
-        earlier(table.position[row], table.last_position[row], self.lag)
-    }
-
-    #[inline]
-    pub fn angle_deg(&self, table: &Table, row: usize) -> f32 {
-        let (angle, back) = (table.angle[row], table.last_angle[row] - table.angle[row]);
-        let shortest = if back.abs() > 180.0 { (back + 180.0).rem_euclid(360.0) - 180.0 } else { back };
-        angle + shortest * self.lag
-    }
-
     /// Where an entity stands at this moment.
-    #[inline]
     pub fn transform(&self, table: &Table, row: usize) -> Transform {
-        let (position, angle_deg) = (self.position(table, row), self.angle_deg(table, row));
+        let position = earlier(table.position[row], table.last_position[row], self.lag);
+        let angle_deg = earlier_angle(table.angle[row], table.last_angle[row], self.lag);
         Transform { position, scale: table.signed_scale(row), angle_deg }
     }
 }
 
+impl Space {
+    /// The target's pixels to one of an upright picture's.
+    #[inline(always)]
+    pub fn zoom(&self) -> f32 {
+        self.upright.matrix2.x_axis.x
+    }
+}
+
 /// Exactly `now` for what has not moved, and for no lag.
-#[inline]
-fn earlier(now: Vec2, before: Vec2, lag: f32) -> Vec2 {
+#[inline(always)]
+pub(super) fn earlier(now: Vec2, before: Vec2, lag: f32) -> Vec2 {
     now + (before - now) * lag
+}
+
+/// The same for degrees, by the shorter way round.
+#[inline(always)]
+pub(super) fn earlier_angle(now: f32, before: f32, lag: f32) -> f32 {
+    let back = before - now;
+    now + (back - nearest_whole(back * (1.0 / 360.0)).1 * 360.0) * lag
 }
 
 /// The same transform as a matrix.

@@ -1,6 +1,6 @@
 //! The behaviours that set velocities before the move, and `Confine` after it.
 
-use glam::{BVec2, Vec2};
+use glam::{BVec2, Vec2, Vec4};
 
 use super::read::narrow;
 use super::run::Run;
@@ -187,8 +187,9 @@ impl<'a> Run<'a> {
     fn wrap(&mut self, sprite: SpriteId, behavior: &Behavior) {
         let arena = self.arena(sprite);
         self.focus(Entity { sprite, row: 0 });
-        let strays = |position: &Vec2| (position.cmplt(arena.min) | position.cmpgt(arena.max)).any();
-        let mut next = 0;
+        let strays = |&at: &Vec2| Vec4::from((at, arena.max)).cmplt(Vec4::from((arena.min, at))).any();
+        // Entities of a kind mostly reach equally far, unless they show text.
+        let (mut next, mut known, captioned) = (0, None, self.game.schedule.captioned.contains(&sprite));
         while let Some(skipped) = self.world.tables[sprite].position[next..].iter().position(strays) {
             let row = next + skipped;
             next = row + 1;
@@ -197,7 +198,12 @@ impl<'a> Run<'a> {
             if !self.world.is_alive(me) || !self.is_active(behavior) {
                 continue;
             }
-            let reach = self.reach(me);
+            let table = &self.world.tables[sprite];
+            let shape = (table.cel[row], table.scale[row], table.angle[row], table.flags[row]);
+            let reach = match known {
+                Some((last, reach)) if last == shape && !captioned => reach,
+                _ => known.insert((shape, self.reach(me))).1,
+            };
             let table = &mut self.world.tables[sprite];
             let (position, velocity) = (table.position[row], table.velocity[row]);
             // The positions at which it is just out of sight.

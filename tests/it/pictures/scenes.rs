@@ -170,3 +170,33 @@ fn the_overlay_follows_masks_and_marks_contacts() {
         assert_eq!(shot.count(|colour| colour != BLACK), 0);
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_crowd_is_drawn_as_its_members_would_be_one_to_a_sprite() {
+    let look = r#"image: "flag.png", sheet: (4, 4), spin: 50, velocity: (40, 9), rules: [(on: Outside(0), do: [Destroy(Self)])]"#;
+    let member = |sprite: &str, i: u32| {
+        let [x, y, frame, flip, hidden] = [i * 37 % 140, i * 53 % 90, i % 2, i % 3 % 2, i % 7];
+        let (scale, alpha) = (0.4 + (i % 5) as f32 * 0.5, 1.0 - (i % 4) as f32 * 0.2);
+        format!(
+            r#"(sprite: "{sprite}", at: ({x}, {y}), frame: {frame}, flip_x: "{flip}", visible: "{hidden}",
+                scale: {scale}, alpha: {alpha}, angle: {i}, z: {frame}),"#
+        )
+    };
+    let mut games = [3, 700].map(|kinds| {
+        let sprites: String = (0..kinds).map(|kind| format!(r#""s{kind}": ({look}),"#)).collect();
+        let place: String = (0..700).map(|i| member(&format!("s{}", i % kinds), i)).collect();
+        Played::new(&format!("Level(size: (128, 90), sprites: {{{sprites}}}, place: [{place}])"), &flag())
+    });
+    let mut studio = Studio::open();
+    for step in 0..6 {
+        let [crowd, singles] = games.each_mut().map(|game| {
+            game.tick(20);
+            studio.capture(&Scene { progress: 0.3, ..game.scene() }, (128, 90))
+        });
+        for (crowd, singles) in crowd.iter().zip(&singles) {
+            assert!(crowd.count(|colour| colour != BLACK) > 1000);
+            assert!(crowd.0.iter().zip(singles.0.iter()).all(|(seen, &wanted)| seen.abs_diff(wanted) <= 2), "{step}");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Where and how entities are drawn at this moment, worked out a batch at a time.
+
+use bytemuck::Zeroable;
+use glam::{Affine2, Vec2};
+
+use super::atlas::Detail;
+use super::batch::{Batch, LANES, Lanes, Pairs, facing};
+use super::canvas::{Axes, Ink};
+use super::list::{Order, Rank, Tint, rank};
+use super::stage::{Space, Stage, earlier, earlier_angle};
+use crate::level::{Art, Blend, CelId, SpriteId};
+use crate::sim::flag;
+
+/// All that the choice of a stamp depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Fit {
+    /// The cel's index, above two flags.
+    cel: u32,
+    /// The [`Detail::class`] of its scale on screen.
+    class: u32,
+}
+
+impl Fit {
+    pub const NONE: Self = Self { cel: u32::MAX, class: u32::MAX };
+    const SLANTED: u32 = 1;
+    const FLOOR: u32 = 2;
+
+    pub fn cel(self) -> CelId {
+        CelId(self.cel >> 2)
+    }
+
+    /// Whether its upright edges are not so on screen.
+    pub fn is_slanted(self) -> bool {
+        self.cel & Self::SLANTED != 0
+    }
+
+    /// Whether it is a `flat` picture in an isometric level.
+    pub fn is_floor(self) -> bool {
+        self.cel & Self::FLOOR != 0
+    }
+
+    /// A hash of so many bits.
+    #[inline(always)]
+    pub fn hash(self, bits: u32) -> usize {
+        /// 2⁶⁴ over the golden ratio spreads neighbours evenly.
+        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+        ((u64::from(self.cel) << 32 | u64::from(self.class)).wrapping_mul(SPREAD) >> (u64::BITS - bits)) as usize
+    }
+}
+
+/// Some entities of one sprite. Their placements are in the space of [`Space::upright`].
+#[derive(Zeroable)]
+pub(super) struct Poses {
+    /// All but the stamps. What is dead or hidden has a blank tint.
+    pub batch: Batch,
+    ranks: [Lanes<u32>; 3],
+    fits: [Lanes<u32>; 2],
+    /// The rest are the table's columns.
+    positions: [Pairs; 2],
+    angles: [Lanes<f32>; 2],
+    scales: Pairs,
+    flags: Lanes<u32>,
+    cels: Lanes<u32>,
+    colors: Lanes<u32>,
+    alphas: Lanes<f32>,
+    z: Lanes<f32>,
+    ids: Lanes<u32>,
+    /// 1 for what lies on the ground of an isometric level.
+    lying: Lanes<u32>,
+}
+
+impl Default for Poses {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl Poses {
+    /// Poses these `rows`, which ascend and are at most [`LANES`].
+    #[inline(always)]
+    pub fn take(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
+        let (game, table) = (stage.view.game, &stage.view.world.tables[id]);
+        let sprite = &game.sprites[id];
+        self.batch.len = rows.len();
+        pick(&table.position, rows, |lane, now| self.positions[0].set(lane, now));
+        pick(&table.last_position, rows, |lane, before| self.positions[1].set(lane, before));
+        pick(&table.angle, rows, |lane, now| self.angles[0][lane] = now);
+        pick(&table.last_angle, rows, |lane, before| self.angles[1][lane] = before);
+        pick(&table.scale, rows, |lane, scale| self.scales.set(lane, scale));
+        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags.into());
+        pick(&table.cel, rows, |lane, cel| self.cels[lane] = cel.0);
+        pick(&table.alpha, rows, |lane, alpha| self.alphas[lane] = alpha);
+        pick(&table.color, rows, |lane, color| self.colors[lane] = u32::from_le_bytes(color));
+        pick(&table.z, rows, |lane, z| self.z[lane] = z);
+        pick(&table.id, rows, |lane, id| self.ids[lane] = id);
+
+        self.stand(stage.lag, sprite.blend == Blend::Additive);
+        if let Some(projection) = space.projection {
+            for lane in self.batch.lanes() {
+                let lies = sprite.flat || matches!(game.cels[CelId(self.cels[lane])].art, Art::Collider);
+                self.lying[lane] = lies.into();
+            }
+            self.project(Axes::of(&Affine2::from_mat2(projection)));
+        }
+        let floor = if sprite.flat && space.projection.is_some() { Fit::FLOOR } else { 0 };
+        let zoom = space.zoom();
+        for lane in self.batch.lanes() {
+            let placement = self.batch.placement(lane);
+            self.fits[0][lane] = self.cels[lane] << 2 | floor | if placement.is_square() { 0 } else { Fit::SLANTED };
+            self.fits[1][lane] = Detail::class(placement.scale_squared() * (zoom * zoom));
+        }
+    }
+
+    #[inline(always)]
+    fn stand(&mut self, lag: f32, additive: bool) {
+        for lane in self.batch.lanes() {
+            let flags = self.flags[lane];
+            let sign = |flip: u8| if flags & u32::from(flip) == 0 { 1.0 } else { -1.0 };
+            let scale = self.scales.get(lane) * Vec2::new(sign(flag::FLIP_X), sign(flag::FLIP_Y));
+            let right = facing(earlier_angle(self.angles[0][lane], self.angles[1][lane], lag));
+            let at = earlier(self.positions[0].get(lane), self.positions[1].get(lane), lag);
+            self.batch.place(lane, Axes { right: right * scale.x, down: right.perp() * scale.y, at });
+        }
+        for lane in self.batch.lanes() {
+            let is_shown = self.flags[lane] & u32::from(flag::ALIVE | flag::HIDDEN) == u32::from(flag::ALIVE);
+            self.batch.tints[lane] =
+                Tint::faded(self.colors[lane], self.alphas[lane]).adding(additive).only_if(is_shown);
+            self.set_rank(lane, 0.0);
+        }
+    }
+
+    /// Takes what lies on the ground through the projection, and of what stands only the point under it.
+    #[inline(always)]
+    fn project(&mut self, projection: Axes) {
+        for lane in self.batch.lanes() {
+            let (Axes { right, down, at }, lies) = (self.batch.placement(lane), self.lying[lane] != 0);
+            let (at, laid) = (projection.point(at), (projection.point(right), projection.point(down)));
+            let (right, down) = if lies { laid } else { (right, down) };
+            self.batch.place(lane, Axes { right, down, at });
+            self.set_rank(lane, if lies { f32::MIN } else { at.y });
+        }
+    }
+
+    #[inline(always)]
+    fn set_rank(&mut self, lane: usize, depth: f32) {
+        [self.ranks[0][lane], self.ranks[1][lane], self.ranks[2][lane]] = rank(self.z[lane], depth, self.ids[lane]);
+    }
+
+    /// Each lane's rank, and the batch.
+    #[inline(always)]
+    pub fn ranked(&mut self) -> (impl ExactSizeIterator<Item = Rank>, &mut Batch) {
+        let [z, depth, creation] = &self.ranks;
+        (self.batch.lanes().map(move |lane| [z[lane], depth[lane], creation[lane]]), &mut self.batch)
+    }
+
+    #[inline(always)]
+    pub fn fit(&self, lane: usize) -> Fit {
+        Fit { cel: self.fits[0][lane], class: self.fits[1][lane] }
+    }
+
+    /// Whether one stamp serves for every lane.
+    #[inline(always)]
+    pub fn are_alike(&self) -> bool {
+        self.fits.iter().all(|lanes| lanes[self.batch.lanes()][1..] == lanes[..self.batch.len - 1])
+    }
+
+    /// One entity's placement and ink, unless it cannot be seen.
+    pub fn single(&mut self, stage: &Stage, id: SpriteId, space: &Space, row: u32) -> Option<(Affine2, Ink)> {
+        self.take(stage, id, space, &[row]);
+        let (Axes { right, down, at }, tint) = (self.batch.placement(0), self.batch.tints[0]);
+        let order = Order { plane: space.plane, rank: self.ranked().0.next()? };
+        (tint != Tint::BLANK).then(|| (Affine2::from_cols(right, down, at), Ink { lens: space.upright, order, tint }))
+    }
+}
+
+/// Hands each lane its row of a column.
+#[inline(always)]
+fn pick<T: Copy>(column: &[T], rows: &[u32], mut put: impl FnMut(usize, T)) {
+    let (first, len) = (rows[0] as usize, rows.len().min(LANES));
+    if rows[len - 1] as usize == first + len - 1 {
+        for (lane, &value) in (0..LANES).zip(&column[first..][..len]) {
+            put(lane, value);
+        }
+    } else {
+        for (lane, &row) in (0..LANES).zip(rows) {
+            put(lane, column[row as usize]);
+        }
+    }
+}
