@@ -97,17 +97,14 @@ impl<R> Expr<R> {
         }
     }
 
-    /// Whether this is among its operands, at any depth.
-    pub fn reads(&self, what: &R) -> bool
-    where
-        R: PartialEq,
-    {
+    /// Visits all that it reads.
+    pub fn for_each_read(&self, visit: &mut impl FnMut(&R)) {
         match self {
-            Self::Constant(_) => false,
-            Self::Read(read) => read == what,
-            Self::Unary(_, operand) => operand.reads(what),
-            Self::Binary(_, operands) => operands.iter().any(|operand| operand.reads(what)),
-            Self::Ternary(_, operands) => operands.iter().any(|operand| operand.reads(what)),
+            Self::Constant(_) => {}
+            Self::Read(what) => visit(what),
+            Self::Unary(_, operand) => operand.for_each_read(visit),
+            Self::Binary(_, operands) => operands.iter().for_each(|operand| operand.for_each_read(visit)),
+            Self::Ternary(_, operands) => operands.iter().for_each(|operand| operand.for_each_read(visit)),
         }
     }
 

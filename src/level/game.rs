@@ -81,6 +81,8 @@ pub struct Game {
 
     pub names: super::Names,
     pub vars: Vec<Var>,
+    /// The indices of `vars`, each after those that its starting value reads.
+    pub var_order: Vec<u32>,
     pub controls: Vec<Control>,
     /// Every name that some sprite has among its `vars`.
     pub entity_vars: Vec<String>,

@@ -17,6 +17,7 @@ pub struct Rule {
     /// The sprite whose entities run it, unless it is the level's.
     pub owner: Option<SpriteId>,
     pub event: Event,
+    pub pick: Option<Box<Pick>>,
     pub when: Option<Formula>,
     /// The seconds, and the slot that holds the clock's reading when it may run again.
     pub cooldown: Option<(Formula, u32)>,
@@ -26,6 +27,16 @@ pub struct Rule {
     pub reads_geometry: bool,
     /// `If` is flattened to jumps, so that a `Wait` can resume from a plain index.
     pub actions: Vec<Action>,
+}
+
+/// Who is to be `other` in a rule that has no contact. With nobody to pick, it does not fire.
+#[derive(Clone)]
+pub struct Pick {
+    pub tag: TagId,
+    /// Px between the two positions.
+    pub within: Option<Formula>,
+    /// What to pick the highest of, instead of the nearest.
+    pub most: Option<Formula>,
 }
 
 /// A `slot` holds what the event remembers for each entity.

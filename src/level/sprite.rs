@@ -30,8 +30,9 @@ pub struct Sprite {
     pub hud: bool,
     /// In an isometric level, its picture lies on the ground instead of standing upright.
     pub flat: bool,
-    /// What a new entity is given, sorted by field.
+    /// What a new entity is given. The early ones are sorted by field. The rest read later fields, and follow all else.
     pub settings: Vec<Setting>,
+    pub early_settings: usize,
     /// Each entity's numbers: first its vars, then what its rules and behaviours remember.
     pub slots: Vec<Slot>,
     /// For each var's slot, its index in `Game::entity_vars`.
@@ -186,7 +187,7 @@ impl Anchor {
 
 /// Something that a new entity can be given. The order of the variants is the order of application, so that
 /// a sprite's own expressions can read the position and the vars that a placement gave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Field {
     Position(Prop),
     /// A var, by its slot.
@@ -195,6 +196,15 @@ pub enum Field {
 }
 
 impl Field {
+    /// Whether this changes what `earlier` gave, and so has to follow it.
+    pub fn builds_on(self, earlier: Self) -> bool {
+        matches!(
+            (earlier, self),
+            (Self::Other(Prop::Vx | Prop::Vy), Self::Other(Prop::Heading | Prop::Speed))
+                | (Self::Other(Prop::Scale), Self::Other(Prop::ScaleX | Prop::ScaleY))
+        )
+    }
+
     /// Whether giving this makes an inherited setting of `earlier` pointless or wrong.
     pub fn overrides(self, earlier: Self) -> bool {
         match (self, earlier) {

@@ -80,6 +80,7 @@ impl Run<'_> {
             _ => false,
         };
         rule.cooldown.is_none()
+            && rule.pick.is_none()
             && rule.actions.iter().all(is_plain)
             && rule.when.as_ref().is_none_or(|when| when.expr.reads_only(&allowed))
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::read::narrow;
 use super::run::{Consequence, Run, Stopped};
 use super::{Detail, Entity, FIRST_TILE_ID, Handle, Origin, Row, flag, physics};
-use crate::level::{Field, Formula, MAX_ENTITIES, Placement, Prop, SpriteId, TagId};
+use crate::level::{Field, Formula, MAX_ENTITIES, Placement, Prop, Setting, SpriteId, TagId};
 use crate::source::{Problem, Span};
 
 /// A table is compacted once it has this many dead rows and they are a quarter of it, so each removal costs a few moves.
@@ -134,7 +134,7 @@ impl Run<'_> {
         Entity { sprite: placement.sprite, row: row as u32 }
     }
 
-    /// Applies a placement's values and those of the sprite that they do not override, in order of field.
+    /// Applies a placement's values and those of the sprite that they do not override.
     fn initialise(&mut self, entity: Entity, given: &Given, placement: &Placement) -> Result<(), Stopped> {
         let (spawner, mut rest, mut outcome) = (self.firing, given.iter().peekable(), Ok(()));
         self.focus(entity);
@@ -144,16 +144,23 @@ impl Run<'_> {
                 outcome = Err(stopped);
             }
         };
-        for setting in &self.game.sprites[entity.sprite].settings {
+        let sprite = &self.game.sprites[entity.sprite];
+        let (early, late) = sprite.settings.split_at(sprite.early_settings);
+        let stands = |setting: &&Setting| !given.iter().any(|(field, _)| field.overrides(setting.field));
+        for setting in early.iter().filter(stands) {
             while let Some(&(field, value)) = rest.next_if(|(field, _)| *field < setting.field) {
                 apply(self, field, value);
             }
-            if !given.iter().any(|(field, _)| field.overrides(setting.field)) {
-                let value = self.value(&setting.value);
-                apply(self, setting.field, value);
-            }
+            let value = self.value(&setting.value);
+            apply(self, setting.field, value);
         }
         rest.for_each(|&(field, value)| apply(self, field, value));
+        for setting in late.iter().filter(stands) {
+            let value = self.value(&setting.value);
+            apply(self, setting.field, value);
+            let undone = given.iter().filter(|(field, _)| field.builds_on(setting.field));
+            undone.for_each(|&(field, value)| apply(self, field, value));
+        }
         self.world.tables[entity.sprite].settle(entity.row as usize);
         self.firing = spawner;
         outcome

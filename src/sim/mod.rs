@@ -10,6 +10,7 @@ mod effect;
 mod input;
 mod lifecycle;
 pub mod physics;
+mod pick;
 mod read;
 mod reload;
 mod rules;

@@ -161,21 +161,14 @@ impl Run<'_> {
     }
 
     fn way_to(&mut self, me: Entity, subject: Subject) -> Option<glam::DVec2> {
-        let there = match subject {
-            // A crowd often asks for the one hero, who needs no search.
-            Subject::Tag(tag)
-                if self.game.tags[tag].candidates().nth(1).is_none() && self.world.count(self.game, tag) == 1 =>
-            {
-                let only = self.world.oldest(self.game, tag).filter(|&only| only != me)?;
-                self.world.tables[only.sprite].position[only.row as usize].as_dvec2()
-            }
-            Subject::Tag(tag) => physics::nearest(self.game, self.world, &mut self.work.space, me, tag)?.as_dvec2(),
-            _ => {
-                self.entity(subject)?;
-                glam::DVec2::new(self.get(Target::Prop(subject, Prop::X)), self.get(Target::Prop(subject, Prop::Y)))
-            }
-        };
-        Some(there - self.world.tables[me.sprite].position[me.row as usize].as_dvec2())
+        if let Subject::Tag(tag) = subject {
+            let nearest = physics::nearest(self.game, self.world, &mut self.work.space, me, tag)?;
+            return Some(self.world.way(me, nearest));
+        }
+        // It may be a tile.
+        self.entity(subject)?;
+        let there = [Prop::X, Prop::Y].map(|prop| self.get(Target::Prop(subject, prop)));
+        Some(glam::DVec2::from(there) - self.world.tables[me.sprite].position[me.row as usize].as_dvec2())
     }
 
     fn mouse(&self) -> Vec2 {

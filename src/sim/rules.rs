@@ -12,11 +12,16 @@ use crate::expr::LANES;
 use crate::level::{Art, Cel, Event, Formula, Phase, RuleId, SpriteId};
 
 impl Run<'_> {
-    /// Runs a rule for the present firing, if its `when` and `cooldown` allow.
+    /// Runs a rule for the present firing, if its `cooldown`, `other` and `when` allow.
     #[inline]
     fn fire(&mut self, id: RuleId) {
         let rule = &self.game.rules[id];
+        let finds_nobody = |run: &mut Self, pick| {
+            run.firing.other = run.pick(pick);
+            run.firing.other.is_none()
+        };
         if rule.cooldown.as_ref().is_some_and(|&(_, slot)| self.now() + CLOCK_SLACK < *self.memory(slot))
+            || rule.pick.as_deref().is_some_and(|pick| finds_nobody(self, pick))
             || rule.when.as_ref().is_some_and(|when| self.value(when) == 0.0)
         {
             return;
@@ -101,7 +106,11 @@ impl Run<'_> {
     fn fire_all(&mut self, id: RuleId) {
         let rule = &self.game.rules[id];
         let Some(sprite) = self.crowd_of(id).filter(|&sprite| self.is_solitary(rule, sprite)) else {
-            return self.fire_where(id, rule.when.as_ref().map(|when| (when, None)), |_| true);
+            return self.fire_where(
+                id,
+                rule.when.as_ref().filter(|_| rule.pick.is_none()).map(|when| (when, None)),
+                |_| true,
+            );
         };
         self.prepare(id, None);
         let rows = self.rows_before(sprite, self.first_new_id);

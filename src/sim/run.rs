@@ -30,6 +30,8 @@ pub(super) struct Work {
     pub attachments: super::attach::Scratch,
     /// Has the bit of every target that is being tweened, and perhaps more.
     pub tweened: u64,
+    /// Those that a rule may pick from.
+    pub found: Vec<Entity>,
     /// Row numbers, for whoever needs some.
     pub rows: Vec<u32>,
     /// The places already warned of (false) or blamed for passing a limit (true).
@@ -49,6 +51,7 @@ impl Default for Work {
             due: Vec::new(),
             attachments: Default::default(),
             tweened: u64::MAX,
+            found: Vec::new(),
             rows: Vec::new(),
             reported: FxHashSet::default(),
             cosmetic_rng: Pcg32::seed_from_u64(0),

@@ -74,8 +74,8 @@ impl Sim {
     ) -> Self {
         let mut sim = Self::resume(game.clone(), World::new(&game, rng));
         let mut run = sim.run(input, effects);
-        for (index, var) in game.vars.iter().enumerate() {
-            run.world.vars[index] = carried(index).unwrap_or_else(|| run.value(&var.initial));
+        for index in game.var_order.iter().map(|&index| index as usize) {
+            run.world.vars[index] = carried(index).unwrap_or_else(|| run.value(&game.vars[index].initial));
         }
         let placed = game.placements.iter().zip(0..).try_for_each(|(placement, index)| {
             let count = run.count(placement);

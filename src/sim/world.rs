@@ -172,6 +172,13 @@ impl World {
         Some(Entity { sprite: handle.sprite, row })
     }
 
+    /// From one entity's position to another's.
+    #[inline]
+    pub fn way(&self, from: Entity, to: Entity) -> glam::DVec2 {
+        let [from, to] = [from, to].map(|it| self.tables[it.sprite].position[it.row as usize].as_dvec2());
+        to - from
+    }
+
     /// The collider of an entity or a tile, and where it stands.
     #[inline]
     pub fn body<'g>(&self, game: &'g Game, entity: Entity) -> Option<(&'g Shape, Transform)> {

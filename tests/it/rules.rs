@@ -2,7 +2,7 @@
 
 use duszek::{Effect, InputEvent, Playthrough};
 
-use crate::support::{Folder, Play, press, start};
+use crate::support::{Folder, Play, duszek, outcome, press, start};
 
 #[test]
 fn events_run_in_their_stated_order() {
@@ -298,4 +298,34 @@ fn a_crowd_plays_just_as_its_entities_would_one_by_one() {
         });
         assert_eq!(blocks, rows, "{rule}");
     }
+}
+
+#[test]
+fn a_starting_value_may_read_one_that_is_written_after_it() {
+    let mut play = start(
+        r#"(vars: { "first": "last + 1", "last": 1 }, sprites: { "a": (
+            vars: { "hp": "self.most", "most": "self.base * 2", "base": 5 },
+            scale: "self.hp", angle: "self.heading", velocity: ("self.z", 0), z: 3,
+        ) }, place: [(sprite: "a", heading: 90)])"#,
+    );
+    assert_eq!(["first", "a.hp", "a.scale", "a.angle", "a.vy"].map(|it| play.get(it)), [2.0, 10.0, 10.0, 90.0, 3.0]);
+    for circle in [r#"(vars: { "a": "b", "b": "a" })"#, r#"(sprites: { "a": (vars: { "n": "self.z" }, z: "self.n") })"#]
+    {
+        let (status, _, told) = outcome(duszek().arg("check").arg(Folder::new().write("l.ron", circle)));
+        assert!(status == 1 && told.contains("circle") && told.contains("l.ron:1:"), "{told}");
+    }
+}
+
+#[test]
+fn a_rule_picks_the_nearest_other_or_the_one_with_the_most() {
+    let mut play = start(
+        r#"(sprites: { "bug": (vars: { "hp": "self.x % 70" }), "tower": (rules: [
+            (on: Start, other: "bug", do: [Log("nearest {other.x}")]),
+            (on: Start, other: (tag: "bug", within: 5), do: [Log("none in reach")]),
+            (on: Start, other: (tag: "bug", within: 50, most: "other.hp"), do: [Log("strongest {other.x}"), Destroy(Other)]),
+        ]) },
+        place: [(sprite: "tower"), (sprite: "bug", count: 200, at: ("2000 - i * 10", 0))],
+        rules: [(on: Tick, other: (tag: "bug", most: "other.hp"), do: [Log("oldest of the best {other.x}")])])"#,
+    );
+    assert_eq!(play.run(1), ["nearest 10", "strongest 50", "oldest of the best 1950"]);
 }

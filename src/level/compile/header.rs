@@ -6,6 +6,7 @@ use super::cost::VAR_COST;
 use super::values::{COORDINATE, POSITIVE, color, flag};
 use super::{Compiler, Context, Parts, scope};
 use crate::collision::Aabb;
+use crate::level::ordering::order_vars;
 use crate::level::{Button, CameraPlan, Control, Filter, Formula, Var, ZOOM, controls};
 use crate::source::Problem;
 use crate::source::ron::{Kind, Node};
@@ -46,12 +47,21 @@ impl Compiler<'_> {
         }
     }
 
+    /// Reports a starting value that needs itself.
+    pub fn circular(&self, span: crate::source::Span) {
+        let problem = Problem::new("this starting value depends on values that go round in a circle");
+        let part = self.level.0.iter().find(|part| part.span().file == span.file);
+        let problem = problem.help("give one of them a plain number");
+        part.into_iter().for_each(|part| part.document().report(crate::source::Severity::Error, span, problem.clone()));
+    }
+
     pub fn define_vars(&mut self) {
         for (index, (_, _, value)) in self.level.entries("vars").into_iter().enumerate() {
             if let Some(initial) = self.formula(value, &Context::default()) {
                 self.game.vars[index].initial = initial;
             }
         }
+        self.game.var_order = order_vars(&self.game.vars).map_err(|span| self.circular(span)).unwrap_or_default();
         for (field, saved) in [("keep", false), ("saved", true)] {
             for node in self.level.items(field) {
                 let Some(index) = node.text().and_then(|name| node.check(self.game.names.var(&name))) else { continue };

@@ -25,7 +25,6 @@ impl Compiler<'_> {
             }
         }
         self.written_rules().into_iter().for_each(idle_actions);
-        self.early_reads();
         self.tiles_as_entities();
         for name in ["mouse", "camera"] {
             let Some(tag) = game.names.tags.get(name).map(|tag| &game.tags[tag as usize]) else { continue };
@@ -115,20 +114,6 @@ impl Compiler<'_> {
                         tag.text
                     ));
                     node.warn(problem.help("define a sprite named after its class, and the map will place that"));
-                }
-            });
-        }
-    }
-
-    /// Starting values that read a var which has none yet.
-    fn early_reads(&self) {
-        for (index, (_, _, value)) in self.level.entries("vars").into_iter().enumerate() {
-            each_part(value, |form| {
-                if let Form::Name(Word { text: name, .. }, None) = form
-                    && self.game.names.vars.get(name).is_some_and(|var| var as usize >= index)
-                {
-                    let problem = Problem::new(format!("`{name}` has no value yet, so here it is 0"));
-                    value.warn(problem.help("vars start in the order in which they are first declared"));
                 }
             });
         }

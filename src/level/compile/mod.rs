@@ -11,6 +11,7 @@ mod lints;
 mod looks;
 mod maps;
 mod names;
+mod pick;
 mod placements;
 mod rules;
 mod scope;

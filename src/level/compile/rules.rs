@@ -37,7 +37,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn rule(&mut self, node: Node<'a>, owner: Option<SpriteId>, key: String) -> Option<Rule> {
-        let ([on, when, cooldown, list], sound) = node.some_fields(["on", "when", "cooldown", "do"]);
+        let ([on, other, when, cooldown, list], sound) = node.some_fields(["on", "other", "when", "cooldown", "do"]);
         let on = if sound { node.require(on, "on: Tick")? } else { on? };
         let mut context = Context::of(owner);
         let event = self.event(on, &key, &context);
@@ -48,6 +48,7 @@ impl<'a> Compiler<'a> {
             None if owner.is_none() && OF_SPRITES.contains(&on.name()) => return None,
             None => Some(TagId::NONE),
         };
+        let pick = other.and_then(|node| self.pick(node, &mut context));
         let when = when.and_then(|node| self.formula(node, &context));
         let cooldown = cooldown.and_then(|node| self.bounded(node, AMOUNT, &context));
         let cooldown = cooldown.map(|seconds| (seconds, self.add_slots(owner, &format!("{key} cooldown"), 1)));
@@ -60,7 +61,7 @@ impl<'a> Compiler<'a> {
             None => matches!(event, Event::Pressed(_) | Event::Held(_) | Event::Released(_)),
         };
         let reads_geometry = context.reads_geometry.get();
-        Some(Rule { span: node.span(), key, owner, event, when, cooldown, realtime, reads_geometry, actions })
+        Some(Rule { span: node.span(), key, owner, event, pick, when, cooldown, realtime, reads_geometry, actions })
     }
 
     fn event(&mut self, node: Node, key: &str, context: &Context) -> Option<Event> {

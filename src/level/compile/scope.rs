@@ -26,8 +26,10 @@ const QUERIES: [(&str, &str); 6] = [
 pub struct Context {
     /// The sprite of `self`.
     pub me: Option<SpriteId>,
-    /// The tag of `other`, in a contact rule. It is [`TagId::NONE`] if the event could not be read.
+    /// The tag of `other`, in a rule that has one. It is [`TagId::NONE`] if the event could not be read.
     pub other: Option<TagId>,
+    /// `other` was picked, not touched.
+    pub picked: bool,
     /// Whether there is an `i`.
     pub counted: bool,
     /// Set once something reads `contact` or `normal`.
@@ -51,11 +53,20 @@ impl Context {
         })
     }
 
+    /// Succeeds if there is a `contact` and a `normal`.
+    fn need_contact(&self, what: &str) -> Result<(), Problem> {
+        (self.other.is_some() && !self.picked).then_some(()).ok_or_else(|| {
+            Problem::new(format!("`{what}` needs a contact, and here there is none"))
+                .help("use it in a rule that is on `Enter`, `Touching` or `Exit`")
+        })
+    }
+
     /// The tag of `other`, which `what` needs.
     pub fn need_other(&self, what: &str) -> Result<TagId, Problem> {
         self.other.ok_or_else(|| {
-            Problem::new(format!("`{what}` needs a contact, and here there is none"))
-                .help("use it in a rule that is on `Enter`, `Touching` or `Exit`")
+            Problem::new(format!("`{what}` needs a second entity, and here there is none")).help(
+                "use it in a rule that is on `Enter`, `Touching` or `Exit`, or that picks one with `other: \"tag\"`",
+            )
         })
     }
 }
@@ -96,7 +107,7 @@ impl expr::Scope for Scope<'_> {
         Ok(match if name.is_bare(name.text) { name.text } else { "" } {
             "mouse" => Read::Mouse(axis(field)?),
             "contact" | "normal" => {
-                at(name, self.context.need_other(name.text))?;
+                at(name, self.context.need_contact(name.text))?;
                 self.context.reads_geometry.set(true);
                 (if name.text == "contact" { Read::Contact } else { Read::Normal })(axis(field)?)
             }

@@ -4,6 +4,7 @@ use glam::{BVec2, Vec2};
 
 use super::values::{AMOUNT, WHITE, blend, color, flag, one_or_pair};
 use super::{Compiler, Context, Parts, cost};
+use crate::level::ordering::order_settings;
 use crate::level::{Prop, Response, Slot, Sprite, SpriteId};
 use crate::source::ron::Node;
 use crate::source::{MAX_NESTING, Problem, nearest};
@@ -193,7 +194,10 @@ impl<'a> Compiler<'a> {
             let blocker = |(_, key, value): (_, Node, Node)| self.tag(key).zip(response(value.present()?));
             let blocked_by = parts.entries("blocked_by").into_iter().filter_map(blocker).collect();
 
+            let early = order_settings(&mut settings).map_err(|span| self.circular(span));
+
             let sprite = &mut self.game.sprites[id];
+            sprite.early_settings = early.unwrap_or(0);
             (sprite.settings, sprite.blocked_by) = (settings, blocked_by);
             sprite.collider_span = parts.last("collider").map(Node::span);
             sprite.color = parts.last("color").and_then(color).unwrap_or(WHITE);

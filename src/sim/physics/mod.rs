@@ -23,7 +23,7 @@ mod tests;
 use glam::Vec2;
 
 pub use contacts::{Contacts, contact_ids};
-pub use queries::{nearest, overlaps, ray};
+pub use queries::{nearest, overlaps, ray, within};
 pub use space::Space;
 
 use super::{Entity, World};

@@ -47,20 +47,40 @@ pub fn ray(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: T
     (nearest < RAY_LENGTH).then_some(nearest)
 }
 
-/// The position of the other live entity with the tag that is nearest to `me`, collider or not. The lower id wins a tie.
-pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId) -> Option<Vec2> {
+/// The other live entity with the tag that is nearest to `me`, collider or not. The lower id wins a tie.
+pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId) -> Option<Entity> {
+    // A crowd often asks for the one hero, who needs no search.
+    if game.tags[tag].candidates().nth(1).is_none() && world.count(game, tag) == 1 {
+        return world.oldest(game, tag).filter(|&only| only != me);
+    }
     let origin = *world.tables[me.sprite].position.get(me.row as usize)?;
     let (mut least, mut found) = ((f64::INFINITY, 0), None);
     space.catch_up(game, world, tag);
     space.near(game, world, tag, origin, |other| {
-        let position = world.tables[other.sprite].position[other.row as usize];
-        let rank = (position.as_dvec2().distance(origin.as_dvec2()), world.id(game, other));
+        let rank = (world.way(me, other).length(), world.id(game, other));
         if other != me && rank < least {
-            (least, found) = (rank, Some(position));
+            (least, found) = (rank, Some(other));
         }
         worth_searching(least.0 as f32).next_up()
     });
     found
+}
+
+/// Adds to `found` the other live entities with the tag whose positions are at most `px` from that of `me`.
+pub fn within(
+    game: &Game,
+    world: &mut World,
+    space: &mut Space,
+    me: Entity,
+    tag: TagId,
+    px: f64,
+    found: &mut Vec<Entity>,
+) {
+    space.catch_up(game, world, tag);
+    space.near(game, world, tag, world.tables[me.sprite].position[me.row as usize], |other| {
+        found.extend((other != me && world.way(me, other).length() <= px).then_some(other));
+        (px as f32).next_up().next_up()
+    });
 }
 
 /// How far a search must go on after a find at `distance`. Nothing is nearer than 0, though a whole pile may tie.

@@ -64,15 +64,15 @@ impl Change<'_> {
 
     /// A var keeps its value unless its starting value was edited.
     fn carry_vars(&self, past: &World, saved: impl Fn(usize) -> Option<f64>, run: &mut Run) -> Vec<Option<usize>> {
-        let mut carried = Vec::new();
-        for (index, var) in self.new.vars.iter().enumerate() {
+        let mut carried = vec![None; self.new.vars.len()];
+        for (index, var) in self.new.var_order.iter().map(|&it| (it as usize, &self.new.vars[it as usize])) {
             let unedited = |&old: &usize| {
                 settings::written(self.old, &self.old.vars[old].initial) == settings::written(self.new, &var.initial)
             };
             let old = self.old.names.vars.get(&var.name).map(|old| old as usize).filter(unedited);
             let kept = saved(index).or(old.map(|old| past.vars[old]));
             run.world.vars[index] = kept.unwrap_or_else(|| run.value(&var.initial));
-            carried.push(old);
+            carried[index] = old;
         }
         carried
     }

@@ -1,6 +1,6 @@
 //! Which of an entity's starting values were edited, and giving it those alone.
 
-use crate::level::{Field, Formula, Game, Placement, Prop, Read, Sprite, Target};
+use crate::level::{Field, Formula, Game, Placement, Prop, Setting, Sprite, sources};
 use crate::sim::run::Run;
 use crate::sim::{Entity, Origin};
 
@@ -46,10 +46,10 @@ pub(super) struct Start<'a> {
 enum Value<'a> {
     Number(f64),
     Placements(&'a Formula),
-    Sprites(&'a Formula),
+    Sprites(&'a Setting),
 }
 
-/// All that an entity of this sprite and placement starts with, in order of field.
+/// All that an entity of this sprite and placement starts with, in the order that it is applied.
 pub(super) fn starts<'a>(game: &'a Game, sprite: &'a Sprite, placement: Option<&'a Placement>) -> Vec<Start<'a>> {
     let start = |field, written, value| Start { key: Key::of(sprite, field), written, field, value };
     let formula = |field, formula: &'a Formula, value| {
@@ -64,10 +64,14 @@ pub(super) fn starts<'a>(game: &'a Game, sprite: &'a Sprite, placement: Option<&
     let given = starts.len();
     for setting in &sprite.settings {
         if !starts[..given].iter().any(|given| given.field.overrides(setting.field)) {
-            starts.push(formula(setting.field, &setting.value, Value::Sprites(&setting.value)));
+            starts.push(formula(setting.field, &setting.value, Value::Sprites(setting)));
         }
     }
-    starts.sort_by_key(|start| start.field);
+    let late = &sprite.settings[sprite.early_settings..];
+    let place_among_late = |start: &Start| {
+        late.iter().position(|it| it.field == start.field).filter(|_| matches!(start.value, Value::Sprites(_)))
+    };
+    starts.sort_by_key(|start| (place_among_late(start), start.field));
     starts
 }
 
@@ -106,7 +110,7 @@ impl<'a> Edits<'a> {
                     (run.firing.me, run.firing.index) = (None, index);
                     run.value(formula)
                 }
-                (Value::Placements(formula) | Value::Sprites(formula), _) => run.value(formula),
+                (Value::Placements(formula) | Value::Sprites(Setting { value: formula, .. }), _) => run.value(formula),
                 (Value::Number(number), _) => number,
             };
             // A limit has been reported where it was met.
@@ -119,12 +123,8 @@ impl<'a> Edits<'a> {
 impl Start<'_> {
     /// Whether it has to be applied again after an earlier field is.
     fn builds_on(&self, earlier: Field) -> bool {
-        match (earlier, self.key, self.value) {
-            (Field::Var(slot), _, Value::Sprites(formula)) => formula.expr.reads(&Read::Stored(Target::OwnVar(slot))),
-            (Field::Other(Prop::Vx | Prop::Vy), Key::Prop(Prop::Heading | Prop::Speed), _)
-            | (Field::Other(Prop::Scale), Key::Prop(Prop::ScaleX | Prop::ScaleY), _) => true,
-            _ => false,
-        }
+        self.field.builds_on(earlier)
+            || matches!(self.value, Value::Sprites(setting) if sources(setting).contains(&earlier))
     }
 }
 
