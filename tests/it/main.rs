@@ -7,7 +7,6 @@ mod commands;
 mod desktop;
 mod editor;
 mod games;
-mod games;
 mod language;
 mod layers;
 mod messages;
