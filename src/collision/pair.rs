@@ -7,7 +7,16 @@
 use glam::DVec2;
 
 use super::EPSILON;
-use super::piece::Piece;
+use super::piece::{FEW_CORNERS, Piece};
+
+/// The px either side of a threshold within which a glance might disagree with the exact answer, by rounding.
+const DOUBT: f64 = 100.0 * EPSILON;
+
+/// The greater number, or `second` if `first` is NaN, as it is for a side of no length. It is one instruction.
+#[inline(always)]
+fn greater(first: f64, second: f64) -> f64 {
+    if first > second { first } else { second }
+}
 
 /// A piece of the shape that asks, and a piece of the shape that it asks about.
 #[derive(Clone, Copy, Debug)]
@@ -128,6 +137,31 @@ impl PiecePair<'_> {
             let length = side.length();
             visit(Edge { from, along: side / length, length, clearance: side.perp_dot(from) / length });
         }
+    }
+
+    /// A quick look that settles most pairs of small polygons: whether ours comes within `margin` of theirs on its
+    /// way along `motion`. `None` where it takes an exact answer.
+    #[inline]
+    pub(super) fn glance(&self, motion: DVec2, margin: f64) -> Option<bool> {
+        if self.upright_half().is_some() {
+            return None;
+        }
+        let [mut our_room, mut their_room] = [[DVec2::ZERO; FEW_CORNERS + 1]; 2];
+        let (ours, theirs) =
+            (self.ours.ring(DVec2::ZERO, &mut our_room)?, self.theirs.ring(self.centre(), &mut their_room)?);
+        // The widest clearance that one side keeps from all the other's corners. At rest, a negative one is the depth.
+        let mut widest = f64::NEG_INFINITY;
+        for (ring, corners, motion) in [(ours, &theirs[1..], motion), (theirs, &ours[1..], -motion)] {
+            for &[from, to] in ring.array_windows() {
+                let side = to - from;
+                let inmost = |most: f64, corner: &DVec2| greater(side.perp_dot(corner - from), most);
+                let reach = corners.iter().fold(f64::NEG_INFINITY, inmost) + greater(-side.perp_dot(motion), 0.0);
+                widest = greater(-reach / side.length(), widest);
+            }
+        }
+        let (gap, at_rest) = (widest - self.radius(), motion == DVec2::ZERO);
+        let surely_near = at_rest && widest.is_finite() && widest < -DOUBT && gap < margin - DOUBT;
+        (surely_near || gap > margin + DOUBT).then_some(surely_near)
     }
 
     /// The gap and its direction. Pieces with the same centre and no better way out part upwards.

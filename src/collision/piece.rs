@@ -17,6 +17,9 @@ const MAX_OVAL_SIDES: usize = 8192;
 /// Below this, a small ellipse's normals would be coarse enough to show in a bounce.
 const MIN_OVAL_SIDES: usize = 32;
 
+/// Up to this many corners, trying every side against every corner is quicker than walking round two pieces.
+pub(super) const FEW_CORNERS: usize = 12;
+
 static QUARTER_CIRCLE: LazyLock<Vec<DVec2>> = LazyLock::new(|| {
     let steps = MAX_OVAL_SIDES / 4;
     let angles = (0..steps).map(|step| FRAC_PI_2 * step as f64 / steps as f64);
@@ -121,6 +124,23 @@ impl<'a> Piece<'a> {
     /// Every corner, from `origin`.
     pub fn corners(&self) -> impl Iterator<Item = DVec2> {
         (0..self.len()).map(|index| self.corner(index))
+    }
+
+    /// Its corners about `origin` with the first again at the end, unless there are more than [`FEW_CORNERS`].
+    #[inline]
+    pub fn ring<'r>(&self, origin: DVec2, room: &'r mut [DVec2; FEW_CORNERS + 1]) -> Option<&'r [DVec2]> {
+        let points = match self.corners {
+            Corners::Listed(points) => points,
+            Corners::Square => &SQUARE,
+            Corners::Oval { .. } => return None,
+        };
+        let ring = room.get_mut(..=points.len())?;
+        ring.iter_mut().zip(points).for_each(|(corner, &point)| *corner = origin + self.matrix * point);
+        ring[points.len()] = ring[0];
+        if self.matrix.determinant() < 0.0 {
+            ring.reverse();
+        }
+        Some(ring)
     }
 
     /// The piece turned half way round its origin.

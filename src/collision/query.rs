@@ -88,7 +88,9 @@ impl Placed<'_> {
         let margin = if touching_counts { 0.0 } else { -EPSILON };
         let mut first: Option<(f64, DVec2, DVec2)> = None;
         self.pairs(other, relative, 0.0, |pair| {
-            let meeting = if relative == DVec2::ZERO {
+            let meeting = if pair.glance(relative, 0.0) == Some(false) {
+                None
+            } else if relative == DVec2::ZERO {
                 (pair.separation().gap <= margin).then_some((0.0, DVec2::ZERO))
             } else {
                 let crossing = pair.crossing(relative, margin);
@@ -136,7 +138,7 @@ impl Placed<'_> {
     fn any_gap(&self, other: &Placed, margin: f64, accept: impl Fn(f64) -> bool) -> bool {
         let mut found = false;
         self.pairs(other, DVec2::ZERO, margin, |pair| {
-            found = accept(pair.separation().gap);
+            found = pair.glance(DVec2::ZERO, margin).unwrap_or_else(|| accept(pair.separation().gap));
             if found { ENOUGH } else { margin }
         });
         found

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
 
 use super::node::{LANES, Node};
-use super::{Index, Pair, Sorter};
+use super::{Index, Sorter};
 use crate::collision::Aabb;
 
 /// The curve runs through a grid of this many bits a side, which leaves two bits of a key for the size class.
@@ -27,12 +27,11 @@ impl Index {
         &mut self,
         boxes: &[Aabb],
         items: impl Iterator<Item = u32>,
-        keys: &mut Vec<Pair>,
+        keys: &mut Vec<u64>,
         sorter: &mut Sorter,
     ) {
         keys.clear();
-        items.filter(|&item| is_proper(boxes[item as usize])).for_each(|item| keys.push(Pair::new(0, item)));
-        let keys = bytemuck::cast_slice_mut(keys);
+        items.filter(|&item| is_proper(boxes[item as usize])).for_each(|item| keys.push(item.into()));
         arrange(keys, boxes, sorter);
         dispatch!(Level::new(), simd => self.pack(simd, keys, boxes));
     }

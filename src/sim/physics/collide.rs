@@ -33,7 +33,6 @@ pub(super) struct Collider {
     /// By pairing: the last tick's contacts that are in no list at present.
     unlisted: Vec<Vec<Pair>>,
     held: Vec<Held>,
-    passing: Vec<Pair>,
     changes: Changes,
     shares: Vec<Vec<Change>>,
 }
@@ -137,7 +136,7 @@ impl Space {
         self.blocked.clear();
     }
 
-    /// Brings the contacts of one pairing up to date. If it has more than `limit` candidates they stay as they were.
+    /// Brings the contacts of one pairing up to date. If it has over `limit` candidates, they are left in `unlisted`.
     fn update(
         &mut self,
         game: &Game,
@@ -156,6 +155,8 @@ impl Space {
             return Ok(());
         }
         while let Err(error) = self.list(game, world, pairing, watch, held.clone(), limit) {
+            watch.kept.release(&mut self.collider.unlisted[pairing]);
+            watch.clear();
             // It may be only the room for moving that made so many.
             let side = sides.into_iter().find(|&side| !self.layers[side].leash.is_tight()).ok_or(error)?;
             self.layers[side].leash = Leash::TIGHT;
@@ -194,36 +195,30 @@ impl Space {
         held: std::ops::Range<usize>,
         limit: usize,
     ) -> Result<(), TooManyPairs> {
-        let Store { bodies, scratch: Scratch { sorter, pairs: kept, .. }, .. } = &mut self.store;
-        let (passing, unlisted) = (&mut self.collider.passing, &mut self.collider.unlisted[pairing]);
+        let Store { bodies, scratch: Scratch { sorter, .. }, .. } = &mut self.store;
+        let unlisted = &mut self.collider.unlisted[pairing];
         let sides = game.pairings[pairing].layers.map(|layer| &self.layers[layer as usize]);
         let epochs = Some(sides.map(|layer| layer.epoch));
         let slot_bits = bodies.all.len().next_power_of_two().ilog2();
+        let any_bits = if sides.iter().all(|layer| layer.tiles.is_empty()) { slot_bits } else { u32::BITS };
 
-        kept.clear();
+        sort(sorter, unlisted, [slot_bits, any_bits]);
+        watch.passing.release(unlisted);
         if watch.epochs != epochs {
-            candidates::leashed(sides, kept, limit)?;
+            watch.kept.release(unlisted);
+            candidates::leashed(sides, &mut watch.kept.pairs, limit)?;
+            sort(sorter, &mut watch.kept.pairs, [slot_bits; 2]);
+            watch.kept.claim(unlisted);
         }
-        passing.clear();
+        let passing = &mut watch.passing.pairs;
         candidates::straying(sides, passing, limit)?;
         candidates::tiled((game, world), bodies, sides, passing, limit)?;
         passing.extend(self.collider.held[held].iter().map(|held| held.pair));
         // A stray also meets its own old leash.
         passing.retain(|pair| pair.items()[0] != pair.items()[1] && !bodies.leashes_meet(pair.items()));
-        let any_bits = if sides.iter().all(|layer| layer.tiles.is_empty()) { slot_bits } else { u32::BITS };
         sort(sorter, passing, [slot_bits, any_bits]);
         passing.dedup();
-
-        sort(sorter, unlisted, [slot_bits, any_bits]);
-        if watch.epochs != epochs {
-            sort(sorter, kept, [slot_bits; 2]);
-            watch.kept.release(unlisted);
-        }
-        watch.passing.release(unlisted);
-        if watch.epochs != epochs {
-            watch.kept.replace(kept, unlisted);
-        }
-        watch.passing.replace(passing, unlisted);
+        watch.passing.claim(unlisted);
         watch.epochs = epochs;
         Ok(())
     }

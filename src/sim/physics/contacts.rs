@@ -94,9 +94,9 @@ impl Watch {
         self.kept.contacts().chain(self.passing.contacts())
     }
 
-    fn clear(&mut self) {
-        self.kept.replace(&[], &mut Vec::new());
-        self.passing.replace(&[], &mut Vec::new());
+    pub fn clear(&mut self) {
+        self.kept.clear();
+        self.passing.clear();
         (self.epochs, self.revisions, self.count) = (None, None, 0);
     }
 }
@@ -120,8 +120,13 @@ impl Candidates {
         self.touching.iter().map(|lanes| lanes.size()).sum()
     }
 
-    /// Merges those in contact into the sorted `contacts`.
-    pub fn release(&self, contacts: &mut Vec<Pair>) {
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.touching.clear();
+    }
+
+    /// Empties the list, merging those in contact into the sorted `contacts`.
+    pub fn release(&mut self, contacts: &mut Vec<Pair>) {
         let mut unmerged = contacts.len();
         let mut end = unmerged + self.count();
         contacts.resize(end, Pair::new(0, 0));
@@ -136,15 +141,13 @@ impl Candidates {
                 contacts[end] = pair;
             }
         }
+        self.clear();
     }
 
-    /// Watches other `pairs`. Those among `contacts` are marked and taken out of it. Both must be sorted.
-    pub fn replace(&mut self, pairs: &[Pair], contacts: &mut Vec<Pair>) {
-        self.pairs.clear();
-        self.pairs.extend_from_slice(pairs);
-        self.touching.clear();
-        self.touching.resize(pairs.len().div_ceil(BLOCK), Lanes(0));
-        if !pairs.is_empty() && !contacts.is_empty() {
+    /// Begins to watch newly listed pairs. Those among `contacts` are marked and taken out of it. Both must be sorted.
+    pub fn claim(&mut self, contacts: &mut Vec<Pair>) {
+        self.touching.resize(self.pairs.len().div_ceil(BLOCK), Lanes(0));
+        if !self.pairs.is_empty() && !contacts.is_empty() {
             dispatch!(Level::new(), simd => self.mark(simd, contacts));
         }
     }

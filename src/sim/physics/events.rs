@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::moving::Moving;
 use super::slots::Slots;
-use super::{Blocked, ContactEvent};
+use super::{Blocked, ContactEvent, recycle, trim};
 use crate::collision::Pair;
 use crate::collision::broad::Sorter;
 use crate::level::{Game, Phase};
@@ -44,8 +44,6 @@ impl Changes {
         sorter: &mut Sorter,
         events: &mut Vec<ContactEvent>,
     ) {
-        self.ids.clear();
-        self.unsorted.clear();
         for change in &self.found {
             let [a, b] = change.pair.items().map(|slot| slots.entity(slot));
             let ids = [world.id(game, a), world.id(game, b)];
@@ -58,14 +56,17 @@ impl Changes {
         }
 
         // Floats from 0 to 1 sort as their bits do, and leave the top two clear.
-        self.order.clear();
         self.order.extend((0..).zip(&self.found).map(|(nth, change)| u64::from(change.time.to_bits()) << 32 | nth));
         sorter.sort(&mut self.order, u32::BITS - 2, 0);
         for tied in self.order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|&key| self.ids[key as u32 as usize]);
         }
         events.extend(self.order.iter().map(|&key| self.unsorted[key as u32 as usize]));
-        self.found.clear();
+        trim(events);
+        recycle(&mut self.found);
+        recycle(&mut self.unsorted);
+        recycle(&mut self.ids);
+        recycle(&mut self.order);
     }
 }
 

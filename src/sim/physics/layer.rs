@@ -13,7 +13,7 @@ use glam::{Vec2, Vec4Swizzles};
 use super::bodies::{Bodies, NO_LEASH, Stale};
 use super::leash::{Leash, Record};
 use crate::collision::broad::Sorter;
-use crate::collision::{Aabb, Index, Pair};
+use crate::collision::{Aabb, Index};
 use crate::level::{Game, SpriteId};
 use crate::sim::{Table, World};
 
@@ -34,8 +34,7 @@ pub(super) enum Home {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub sorter: Sorter,
-    /// Pairs being listed, or keys being sorted.
-    pub pairs: Vec<Pair>,
+    keys: Vec<u64>,
     boxes: Vec<Aabb>,
 }
 
@@ -67,6 +66,8 @@ pub(super) struct Layer {
     pub rough: bool,
     pub leash: Leash,
     pub record: Record,
+    /// Whether rows have moved to other slots, and so off their leashes, in this epoch.
+    pub renumbered: bool,
     /// Whether `stray_index` is of no use any more.
     strays_moved: bool,
     /// What strays have cost in this epoch.
@@ -140,17 +141,20 @@ impl Layer {
         let overdue = cost * self.record.age as usize >= live + self.debt;
         self.debt += cost;
         if overdue || self.debt >= live {
-            self.leash.learn(self.record, live, self.strays.len() * 8 > live);
+            if !std::mem::take(&mut self.renumbered) {
+                let escaped = self.strays.iter().filter(|&&slot| store.bodies.leashes[slot as usize] != NO_LEASH);
+                self.leash.learn(self.record, live, escaped.count() * 8 > live);
+            }
             return self.reindex(world, store);
         }
         if !self.strays_moved && self.recent.is_empty() {
             return;
         }
         self.recent.drain(..).for_each(|slot| store.homes[slot as usize] = Home::Stray);
-        let Scratch { sorter, pairs, boxes } = &mut store.scratch;
+        let Scratch { sorter, keys, boxes } = &mut store.scratch;
         boxes.clear();
         boxes.extend(self.strays.iter().map(|&slot| store.bodies.all[slot as usize].bounds()));
-        self.stray_index.rebuild(boxes, 0..boxes.len() as u32, pairs, sorter);
+        self.stray_index.rebuild(boxes, 0..boxes.len() as u32, keys, sorter);
         self.stray_index.rename(&self.strays);
         self.strays_moved = false;
     }
@@ -172,7 +176,7 @@ impl Layer {
             });
         }
         let slots = self.sprites.iter().flat_map(|sprite| tracks[sprite.index()].slots());
-        self.index.rebuild(leashes, slots, &mut scratch.pairs, &mut scratch.sorter);
+        self.index.rebuild(leashes, slots, &mut scratch.keys, &mut scratch.sorter);
         self.stray_index.clear();
         self.strays.drain(..).for_each(|slot| homes[slot as usize] = Home::Leashed);
         self.recent.clear();

@@ -70,5 +70,9 @@ impl Leash {
         } else if waste < rebuild / 1.5 {
             self.ticks = (self.ticks * 1.5).ceil().clamp(1.0, MAX_TICKS);
         }
+        if !worn {
+            // Newcomers forced the rebuild, and will again before longer leashes are of use.
+            self.ticks = self.ticks.min(record.age as f32 + 1.0);
+        }
     }
 }

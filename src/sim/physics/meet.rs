@@ -14,6 +14,9 @@ pub(super) const BLOCK: usize = 16;
 /// A factor well above what rounding does to a few products, so that a glance never overrules the full test.
 const ROUNDING: f32 = 1.001;
 
+/// About what a core's own cache holds. Bodies that fit in it need no fetching.
+const CACHE_BYTES: usize = 1 << 20;
+
 /// What became of a block of pairs in this tick.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Meetings {
@@ -45,6 +48,15 @@ pub(super) fn sift(bodies: &[Body], pairs: &[Pair], touching: &[Lanes], wanted: 
         }
         count
     })
+}
+
+/// Brings the second body of each pair into the cache; the first ones come in order. The processor overlaps the misses
+/// of so short a loop several times better than those of [`sift`].
+pub(super) fn fetch(bodies: &[Body], pairs: &[Pair]) {
+    if size_of_val(bodies) > CACHE_BYTES {
+        let seconds = pairs.iter().filter_map(|pair| bodies.get(pair.items()[1] as usize));
+        std::hint::black_box(seconds.fold(0, |any, body| any | body.path.x.to_bits()));
+    }
 }
 
 /// Tests a block of pairs in full.

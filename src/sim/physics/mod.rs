@@ -63,6 +63,20 @@ pub enum Breach {
 /// The most contacts in one tick.
 pub const MAX_CONTACTS: usize = 16_000_000;
 
+/// Gives back a list's memory if that is far more than it holds, as after the first tick of a huge level.
+fn trim<T>(list: &mut Vec<T>) {
+    const SMALL_BYTES: usize = 1 << 20;
+    if list.capacity() * size_of::<T>() > SMALL_BYTES && list.capacity() > 8 * list.len() {
+        list.shrink_to(2 * list.len());
+    }
+}
+
+/// Empties a list, and keeps about the memory that it needed.
+fn recycle<T>(list: &mut Vec<T>) {
+    trim(list);
+    list.clear();
+}
+
 /// Records `last_position` and `last_angle`, then moves and spins every entity for `world.dt(sprite.hud)` seconds,
 /// with blocking. Sets `GROUNDED` and `CRUSHED`, and moves the revisions of the tables that it changes.
 pub fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {

@@ -8,6 +8,7 @@ use super::events::Change;
 use super::held::Held;
 use super::meet::{self, BLOCK};
 use super::moving::Moving;
+use super::recycle;
 use crate::collision::broad::Lanes;
 use crate::collision::{Pair, Placed};
 use crate::level::{Game, Interest, Phase};
@@ -15,9 +16,10 @@ use crate::sim::World;
 
 /// How many blocks are sifted before those picked from them are tested, while their bodies are still in the cache.
 const BATCH: usize = 128;
-/// The pairs in one thread's share: enough to pay for waking it. Only the narrow phase gains from threads, since exact
-/// bodies take longer to reach another core's cache than to test.
-const SHARE: usize = 512;
+/// The pairs in one thread's share, where they need the narrow phase: enough to pay for waking it.
+const ROUGH_SHARE: usize = 512;
+/// Exact bodies take longer to reach another core's cache than to test, until there are too many for any cache.
+const EXACT_SHARE: usize = 1 << 17;
 
 /// What the candidates of one pairing are tested against.
 pub(super) struct Scan<'a> {
@@ -34,13 +36,17 @@ pub(super) struct Scan<'a> {
 impl Scan<'_> {
     /// Updates which candidates touch and returns how many do. `shares` is scratch space for the threads.
     pub fn run(&self, list: &mut Candidates, changes: &mut Vec<Change>, shares: &mut Vec<Vec<Change>>) -> usize {
-        if !self.rough || list.pairs.len() < 2 * SHARE || rayon::current_num_threads() == 1 {
+        let share = if self.rough { ROUGH_SHARE } else { EXACT_SHARE };
+        if list.pairs.len() < 2 * share || rayon::current_num_threads() == 1 {
             self.run_part(&list.pairs, &mut list.touching, changes);
         } else {
-            shares.resize_with(shares.len().max(list.pairs.len().div_ceil(SHARE)), Vec::new);
-            let parts = (list.pairs.par_chunks(SHARE), list.touching.par_chunks_mut(SHARE / BLOCK), &mut *shares);
+            shares.resize_with(shares.len().max(list.pairs.len().div_ceil(share)), Vec::new);
+            let parts = (list.pairs.par_chunks(share), list.touching.par_chunks_mut(share / BLOCK), &mut *shares);
             parts.into_par_iter().for_each(|(pairs, touching, out)| self.run_part(pairs, touching, out));
-            shares.iter_mut().for_each(|share| changes.append(share));
+            for share in shares {
+                changes.extend_from_slice(share);
+                recycle(share);
+            }
         }
         list.count()
     }
@@ -60,6 +66,7 @@ impl Scan<'_> {
             for place in held.iter().filter_map(|held| pairs.binary_search(&held.pair).ok()) {
                 wanted[place / BLOCK].0 |= 1 << (place % BLOCK);
             }
+            meet::fetch(&self.bodies.all, pairs);
             let count = meet::sift(&self.bodies.all, pairs, touching, &wanted, &mut picked);
             for places in picked[..count].chunks(BLOCK) {
                 self.settle(pairs, places, held, touching, changes);

@@ -88,6 +88,7 @@ impl Space {
         match self.layer_of.get(sprite.index()) {
             Some(&layer) => {
                 self.collider.loosen(contacts, layer);
+                self.layers[layer].renumbered = true;
                 self.movers[sprite.index()].forget();
                 self.outdate(sprite, Stale::Everything);
             }

@@ -13,7 +13,7 @@ use crate::collision::{Aabb, Shape};
 use crate::level::{
     Art, Cel, CelId, Game, Interest, Layer, LookId, Pairing, Phase, Sprite, SpriteId, TICK_RATE, Tag, TagId,
 };
-use crate::sim::{Camera, Detail, Entity, Handle, Row, Table, World, flag};
+use crate::sim::{Detail, Entity, Handle, Origin, Row, World, flag};
 
 /// The layer of each sprite. The first meets itself and the second, and the third meets the second.
 const LAYERS: [u32; 4] = [0, 0, 1, 2];
@@ -68,24 +68,7 @@ struct Trial {
 impl Trial {
     fn new(seed: u64) -> Self {
         let game = game(seed.is_multiple_of(2));
-        let world = World {
-            tick: 0,
-            clock: 0.0,
-            time_scale: 1.0,
-            rng: Pcg32::seed_from_u64(seed),
-            vars: Vec::new(),
-            slots: Vec::new(),
-            tables: vec![Table::default(); LAYERS.len()],
-            next_id: 0,
-            population: 0,
-            named: Default::default(),
-            camera: Camera::new(&game),
-            contacts: Default::default(),
-            unentered: Vec::new(),
-            unstarted: Vec::new(),
-            waits: Vec::new(),
-            tweens: Default::default(),
-        };
+        let world = World::new(&game, Pcg32::seed_from_u64(seed));
         let mut trial = Self { game, world, space: Space::default(), contacts: BTreeSet::new() };
         (0..120).for_each(|_| trial.spawn());
         trial
@@ -123,7 +106,14 @@ impl Trial {
             alpha: 1.0,
             z: 0.0,
             name: TagId::NONE,
-            detail: Detail { born: 0.0, parent: Handle::NOBODY, origin: 0, heading: 0.0, animation: 0, played: 0.0 },
+            detail: Detail {
+                born: 0.0,
+                parent: Handle::NOBODY,
+                origin: Origin::Unknown,
+                heading: 0.0,
+                animation: 0,
+                played: 0.0,
+            },
         };
         self.world.tables[sprite].push(row);
         self.world.next_id += 1;
