@@ -8,6 +8,7 @@ use glam::{DMat2, DVec2};
 use super::EPSILON;
 use super::placed::Placed;
 use super::shape::SQUARE;
+use super::transform::QUARTER_TURNS;
 
 /// How far, in px, the polygon that stands in for an ellipse may fall short of it. A fifth of the promised 0.1 px,
 /// which leaves room for two ellipses meeting and for rounding.
@@ -104,7 +105,7 @@ impl<'a> Piece<'a> {
     }
 
     /// A corner, from `origin`. They run clockwise, mirrored or not.
-    #[inline]
+    #[inline(always)]
     pub fn corner(&self, index: usize) -> DVec2 {
         let index = if self.matrix.determinant() < 0.0 { self.len() - 1 - index } else { index };
         self.matrix
@@ -113,9 +114,9 @@ impl<'a> Piece<'a> {
                 Corners::Square => SQUARE[index],
                 Corners::Oval { sides, stretch } => {
                     let upper = index > sides / 2;
-                    let step = (index - usize::from(upper)) * (MAX_OVAL_SIDES / sides);
-                    let on_circle = (0..step / (MAX_OVAL_SIDES / 4))
-                        .fold(QUARTER_CIRCLE[step % (MAX_OVAL_SIDES / 4)], |point, _| point.perp());
+                    let step = (index - usize::from(upper)) * (MAX_OVAL_SIDES >> sides.trailing_zeros());
+                    let (quarters, rest) = (step / (MAX_OVAL_SIDES / 4), step % (MAX_OVAL_SIDES / 4));
+                    let on_circle = QUARTER_TURNS[quarters % 4].rotate(QUARTER_CIRCLE[rest]);
                     on_circle + DVec2::new(0.0, if upper { -stretch } else { stretch })
                 }
             }

@@ -30,6 +30,9 @@ impl Default for Transform {
     }
 }
 
+/// The unit vectors at 0°, 90°, 180° and 270°.
+pub(super) const QUARTER_TURNS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
+
 /// The unit vector at `angle_deg`. It is exact at quarter turns, so that a box turned by 90° still lies flush with a wall.
 #[inline]
 pub(crate) fn direction(angle_deg: f64) -> DVec2 {
@@ -38,5 +41,5 @@ pub(crate) fn direction(angle_deg: f64) -> DVec2 {
     }
     let quarters = (angle_deg / 90.0 + 0.5_f64.copysign(angle_deg)) as i64;
     let (sin, cos) = libm::sincos((angle_deg - quarters as f64 * 90.0).to_radians());
-    [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y][(quarters & 3) as usize].rotate(DVec2::new(cos, sin))
+    QUARTER_TURNS[(quarters & 3) as usize].rotate(DVec2::new(cos, sin))
 }

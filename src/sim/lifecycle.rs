@@ -12,6 +12,7 @@ use crate::level::{Field, Formula, MAX_ENTITIES, Placement, Prop, Setting, Sprit
 use crate::source::{Problem, Span};
 
 /// A table is compacted once it has this many dead rows and they are a quarter of it, so each removal costs a few moves.
+/// In a tick that physics has made long already, it takes a half.
 const FEWEST_DEAD: usize = 16;
 
 /// The values that a placement gives one entity, sorted by field.
@@ -205,7 +206,8 @@ impl Run<'_> {
             group.iter().for_each(|entity| table.bury(entity.row as usize));
             // While paused, the contacts still name those who died before the pause.
             let earlier = table.rows() - table.live - group.len();
-            if self.pace > 0.0 && earlier >= FEWEST_DEAD.max(table.rows() / 4) {
+            let share = if self.work.space.is_busy() { 2 } else { 4 };
+            if self.pace > 0.0 && earlier >= FEWEST_DEAD.max(table.rows() / share) {
                 self.compact(sprite);
             } else {
                 group.iter().for_each(|entity| table.set_flag(entity.row as usize, flag::DYING, false));

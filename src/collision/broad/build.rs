@@ -36,12 +36,16 @@ impl Index {
         dispatch!(Level::new(), simd => self.pack(simd, keys, boxes));
     }
 
-    /// Calls each item `n` by `names[n]` instead.
-    pub(crate) fn rename(&mut self, names: &[u32]) {
-        self.nodes[..self.leaves]
-            .iter_mut()
-            .flat_map(|leaf| &mut leaf.below)
-            .for_each(|item| *item = names[*item as usize]);
+    /// Gives each item a new name. One that gets none is found no more.
+    pub(crate) fn rename(&mut self, name: impl Fn(u32) -> Option<u32>) {
+        for leaf in &mut self.nodes[..self.leaves] {
+            for lane in 0..LANES {
+                match name(leaf.below[lane]) {
+                    Some(item) => leaf.below[lane] = item,
+                    None => leaf.set(lane, Node::EMPTY.get(0), 0),
+                }
+            }
+        }
     }
 
     /// Empties it, keeping its memory.

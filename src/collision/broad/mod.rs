@@ -53,8 +53,10 @@ impl Index {
     }
 }
 
-/// The most nodes that a walk has waiting: fifteen siblings on each of the eight levels that `u32` items can fill.
-const MAX_WAITING: usize = 128;
+/// The most levels that `u32` items can fill.
+const MAX_DEPTH: usize = 8;
+/// The most nodes that a walk has waiting: the siblings on each level.
+const MAX_WAITING: usize = MAX_DEPTH * node::LANES;
 
 /// What a depth-first walk has yet to visit.
 struct Waiting<T> {

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 
 use super::node::{Boxes, Lanes};
-use super::{Index, Waiting};
+use super::{Index, MAX_DEPTH, Waiting};
 use crate::collision::Aabb;
 
 /// Distances to boxes are shortened by this factor, so that rounding never hides an item that ties for nearest.
@@ -63,34 +63,34 @@ impl Index {
         mut reach: f32,
         visit: &mut dyn FnMut(u32) -> f32,
     ) -> f32 {
-        let mut waiting = Waiting::<(u32, f32)>::new();
-        waiting.push_if(!self.is_empty(), (self.root().unwrap_or(0) as u32, 0.0));
-        while let Some((number, distance)) = waiting.pop() {
-            if distance > reach {
+        let Some(root) = self.root() else { return reach };
+        let never = f32x16::splat(simd, f32::INFINITY);
+        // Each node on the way down, with the distances to those of its lanes that are yet to be visited.
+        let (mut path, mut depth, mut entered) = ([(root, never); MAX_DEPTH], 0, Some(root));
+        loop {
+            if let Some(number) = entered.take() {
+                let boxes = self.nodes[number].load(simd);
+                let distances = match direction {
+                    Some(direction) => boxes.entries(origin, direction),
+                    None => boxes.distances(origin),
+                };
+                path[depth] = (number, boxes.min_x.simd_le(boxes.max_x).select(distances, never));
+                depth += 1;
+            }
+            let Some((number, distances)) = path[..depth].last_mut() else { return reach };
+            let nearest = distances.simd_le(distances.reduce_min_precise().min(reach).min(f32::MAX));
+            let Some(lane) = Lanes::of(nearest).next() else {
+                depth -= 1;
                 continue;
-            }
-            let node = &self.nodes[number as usize];
-            let boxes = node.load(simd);
-            let distances = match direction {
-                Some(direction) => boxes.entries(origin, direction),
-                None => boxes.distances(origin),
             };
-            let first = waiting.len;
-            for lane in Lanes(Lanes::of(distances.simd_le(reach)).0 & boxes.used().0) {
-                waiting.push((node.below[lane], distances[lane]));
-            }
-            let children = &mut waiting.entries[first..waiting.len];
-            children.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-            if (number as usize) < self.leaves {
-                for &(item, distance) in children.iter().rev() {
-                    if distance <= reach {
-                        reach = reach.min(visit(item));
-                    }
-                }
-                waiting.len = first;
+            *distances = mask32x16::from_bitmask(simd, 1 << lane).select(never, *distances);
+            let below = self.nodes[*number].below[lane];
+            if *number < self.leaves {
+                reach = reach.min(visit(below));
+            } else {
+                entered = Some(below as usize);
             }
         }
-        reach
     }
 }
 
@@ -103,13 +103,13 @@ impl<S: Simd> Boxes<S> {
         (x * x + y * y).sqrt() * UNDERESTIMATE
     }
 
-    /// Where a ray enters each box; NaN for those that it misses.
+    /// Where a ray enters each box; infinity for those that it misses.
     #[inline(always)]
     fn entries(&self, origin: Vec2, direction: Vec2) -> f32x16<S> {
         let (enter_x, leave_x) = crossing(self.min_x - origin.x, self.max_x - origin.x, direction.x);
         let (enter_y, leave_y) = crossing(self.min_y - origin.y, self.max_y - origin.y, direction.y);
         let enter = enter_x.max(enter_y).max(0.0) * UNDERESTIMATE;
-        enter.simd_le(leave_x.min(leave_y)).select(enter, f32x16::splat(enter.simd, f32::NAN))
+        enter.simd_le(leave_x.min(leave_y)).select(enter, f32x16::splat(enter.simd, f32::INFINITY))
     }
 }
 

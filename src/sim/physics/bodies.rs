@@ -43,7 +43,7 @@ impl Track {
     }
 
     #[inline]
-    fn slot(&self, row: usize) -> usize {
+    pub fn slot(&self, row: usize) -> usize {
         self.pages[row / PAGE] as usize + row % PAGE
     }
 }

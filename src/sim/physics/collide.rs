@@ -26,6 +26,8 @@ const MAX_CANDIDATES: usize = 2 * MAX_CONTACTS;
 pub(super) struct Collider {
     /// Whether the world's contacts use this space's slots.
     adopted: bool,
+    /// Whether this tick has rebuilt an index or a list of leashed pairs.
+    pub busy: bool,
     /// The pairing of each two layers, the lower first.
     pairings: FxHashMap<[u32; 2], usize>,
     /// By layer.
@@ -44,15 +46,20 @@ impl Collider {
         for (nth, pairing) in game.pairings.iter().enumerate() {
             pairing.layers.iter().for_each(|&layer| pairings_of[layer as usize].push(nth));
         }
+        pairings_of.iter_mut().for_each(Vec::dedup);
         Self { pairings, pairings_of, unlisted: vec![Vec::new(); game.pairings.len()], ..Self::default() }
     }
 
-    /// Takes the contacts of a layer out of their watches, whose slots are about to mean other entities.
-    pub fn loosen(&self, contacts: &mut Contacts, layer: usize) {
+    /// Takes the contacts out of their watches if those use the slots of another space.
+    pub fn loosen_foreign(&self, contacts: &mut Contacts) {
         if !self.adopted {
-            return contacts.loosen_all();
+            contacts.loosen_all();
         }
-        self.pairings_of.get(layer).into_iter().flatten().for_each(|&pairing| contacts.loosen(pairing));
+    }
+
+    /// The pairings that a layer is in and that have watches.
+    pub fn pairings_of(&self, layer: usize) -> impl Iterator<Item = usize> {
+        self.pairings_of.get(layer).filter(|_| self.adopted).into_iter().flatten().copied()
     }
 }
 
@@ -74,6 +81,7 @@ pub(super) fn collide(
     space: &mut Space,
     events: &mut Vec<ContactEvent>,
 ) -> Result<(), Breach> {
+    space.collider.busy = false;
     for layer in 0..game.layers.len() {
         space.layers[layer].record.age += 1;
         space.tidy(game, world, layer);
@@ -107,6 +115,9 @@ pub(super) fn collide(
     }
     changes.drain((game, world), &bodies.slots, blocked, &mut scratch.sorter, events);
     world.contacts = contacts;
+    for layer in &mut space.layers[..game.layers.len()] {
+        space.collider.busy |= layer.renew_ahead(world, &mut space.store);
+    }
     outcome
 }
 
@@ -209,6 +220,7 @@ impl Space {
             candidates::leashed(sides, &mut watch.kept.pairs, limit)?;
             sort(sorter, &mut watch.kept.pairs, [slot_bits; 2]);
             watch.kept.claim(unlisted);
+            self.collider.busy = true;
         }
         let passing = &mut watch.passing.pairs;
         candidates::straying(sides, passing, limit)?;

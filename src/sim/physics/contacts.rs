@@ -49,7 +49,7 @@ impl Contacts {
     }
 
     /// Empties one watch into `loose`.
-    pub(super) fn loosen(&mut self, pairing: usize) {
+    fn loosen(&mut self, pairing: usize) {
         let watch = &mut self.watches[pairing];
         watch.contacts().for_each(|pair| self.loose.push(pair.items().map(|slot| self.slots.entity(slot))));
         watch.clear();
@@ -60,9 +60,20 @@ impl Contacts {
     }
 
     /// Gives the entities of a sprite that are outside any watch their new rows.
-    pub(super) fn renumber(&mut self, sprite: SpriteId, new_rows: &[u32]) {
-        let entities = self.loose.iter_mut().chain(&mut self.held).flatten();
-        entities.filter(|entity| entity.sprite == sprite).for_each(|entity| entity.row = new_rows[entity.row as usize]);
+    pub(super) fn renumber(&mut self, sprite: SpriteId, kept: &[u32]) {
+        for entity in self.loose.iter_mut().chain(&mut self.held).flatten().filter(|entity| entity.sprite == sprite) {
+            entity.row = kept.partition_point(|&row| row < entity.row) as u32;
+        }
+    }
+
+    /// Gives the slots in one watch their new numbers, and empties it if that upsets their order.
+    pub(super) fn rename(&mut self, pairing: usize, moved: impl Fn(u32) -> Option<u32>) {
+        let Watch { kept, passing, .. } = &mut self.watches[pairing];
+        kept.rename(&moved);
+        passing.rename(&moved);
+        if !(kept.pairs.is_sorted() && passing.pairs.is_sorted()) {
+            self.loosen(pairing);
+        }
     }
 }
 
@@ -123,6 +134,24 @@ impl Candidates {
     pub fn clear(&mut self) {
         self.pairs.clear();
         self.touching.clear();
+    }
+
+    /// Gives each slot a new number, and drops the pairs with one that gets none.
+    fn rename(&mut self, moved: impl Fn(u32) -> Option<u32>) {
+        let mut len = 0;
+        for block in 0..self.touching.len() {
+            let touched = std::mem::take(&mut self.touching[block]);
+            for place in block * BLOCK..self.pairs.len().min((block + 1) * BLOCK) {
+                let [a, b] = self.pairs[place].items();
+                let (a, b) = (moved(a), moved(b));
+                // Which pairs go cannot be guessed, so each is written, and only then kept or not.
+                self.pairs[len] = Pair::new(a.unwrap_or(0), b.unwrap_or(0));
+                self.touching[len / BLOCK].0 |= u16::from(touched.has(place % BLOCK)) << (len % BLOCK);
+                len += usize::from(a.is_some() & b.is_some());
+            }
+        }
+        self.pairs.truncate(len);
+        self.touching.truncate(len.div_ceil(BLOCK));
     }
 
     /// Empties the list, merging those in contact into the sorted `contacts`.

@@ -6,7 +6,8 @@
 //! recent    a stray edited since that was built    found by looking through `recent`
 //! ```
 //!
-//! Once the strays have cost as much as indexing everything would, every body gets a new leash.
+//! Once the strays have cost as much as indexing everything would, every body gets a new leash. Where that can be
+//! foreseen it is done at the end of a tick, so that the next one has only to list the pairs, and neither is long.
 
 use glam::{Vec2, Vec4Swizzles};
 
@@ -19,6 +20,8 @@ use crate::sim::{Table, World};
 
 /// A stray costs about as much each time it is indexed as this many bodies do in a full rebuild.
 const STRAY_COST: usize = 2;
+/// One body in this many, or more, counts as many of them.
+const MANY: usize = 8;
 /// A query looks through this many recent strays, or the square root of all, sooner than index them.
 const FEW_RECENT: usize = 32;
 
@@ -66,8 +69,8 @@ pub(super) struct Layer {
     pub rough: bool,
     pub leash: Leash,
     pub record: Record,
-    /// Whether rows have moved to other slots, and so off their leashes, in this epoch.
-    pub renumbered: bool,
+    /// Whether many bodies were moving when they got their leashes, and will reach the end of them together.
+    restless: bool,
     /// Whether `stray_index` is of no use any more.
     strays_moved: bool,
     /// What strays have cost in this epoch.
@@ -135,17 +138,10 @@ impl Layer {
         if self.strays.is_empty() {
             return;
         }
-        let live = self.sprites.iter().map(|&sprite| world.tables[sprite].live).sum();
-        let cost = self.strays.len() * STRAY_COST;
-        // Going on pays only while one more tick costs less than the mean of this epoch's, its rebuild included.
-        let overdue = cost * self.record.age as usize >= live + self.debt;
+        let (live, cost) = (self.live(world), self.strays.len() * STRAY_COST);
         self.debt += cost;
-        if overdue || self.debt >= live {
-            if !std::mem::take(&mut self.renumbered) {
-                let escaped = self.strays.iter().filter(|&&slot| store.bodies.leashes[slot as usize] != NO_LEASH);
-                self.leash.learn(self.record, live, escaped.count() * 8 > live);
-            }
-            return self.reindex(world, store);
+        if cost >= live || self.debt >= 2 * live {
+            return self.renew(world, store, false);
         }
         if !self.strays_moved && self.recent.is_empty() {
             return;
@@ -155,28 +151,62 @@ impl Layer {
         boxes.clear();
         boxes.extend(self.strays.iter().map(|&slot| store.bodies.all[slot as usize].bounds()));
         self.stray_index.rebuild(boxes, 0..boxes.len() as u32, keys, sorter);
-        self.stray_index.rename(&self.strays);
+        self.stray_index.rename(|nth| Some(self.strays[nth as usize]));
         self.strays_moved = false;
+    }
+
+    /// Renews the leashes if the next tick would be too late for them, and returns whether it did.
+    pub fn renew_ahead(&mut self, world: &World, store: &mut Store) -> bool {
+        let expiring = self.restless && self.leash.ends_at(self.record.age);
+        // Going on pays only while one more tick costs less than the mean of this epoch's, its rebuild included.
+        let dear = || self.strays.len() * STRAY_COST * (self.record.age as usize + 2) >= self.live(world) + self.debt;
+        let due = expiring || (!self.strays.is_empty() && dear());
+        if due {
+            self.renew(world, store, expiring);
+        }
+        due
+    }
+
+    fn live(&self, world: &World) -> usize {
+        self.sprites.iter().map(|&sprite| world.tables[sprite].live).sum()
+    }
+
+    fn renew(&mut self, world: &World, store: &mut Store, expiring: bool) {
+        let escaped = self.strays.iter().filter(|&&slot| store.bodies.leashes[slot as usize] != NO_LEASH);
+        self.leash.learn(self.record, self.live(world), expiring || escaped.count() * 2 > self.strays.len());
+        self.reindex(world, store);
+    }
+
+    /// Follows a compaction, which gave each slot a new number or none.
+    pub fn rename(&mut self, moved: impl Fn(u32) -> Option<u32>) {
+        self.index.rename(&moved);
+        for slots in [&mut self.strays, &mut self.recent] {
+            slots.retain_mut(|slot| moved(*slot).map(|new| *slot = new).is_some());
+        }
+        self.stray_index.clear();
+        self.strays_moved = !self.strays.is_empty();
     }
 
     /// Gives every body a new leash. All its tables must be up to date.
     pub fn reindex(&mut self, world: &World, store: &mut Store) {
         let Store { bodies: Bodies { all, leashes, tracks, .. }, homes, scratch } = store;
-        let dt = world.dt(false) as f32;
+        let (dt, mut moving) = (world.dt(false) as f32, 0);
         for &sprite in &self.sprites {
             let velocities = &world.tables[sprite].velocity;
             tracks[sprite.index()].slots().enumerate().for_each(|(row, slot)| {
                 let body = &all[slot as usize];
-                leashes[slot as usize] = match velocities.get(row).filter(|_| body.exists()) {
+                let step = velocities.get(row).filter(|_| body.exists()).map(|&velocity| match velocity {
                     // What is carried or attached moves without a velocity.
-                    Some(&Vec2::ZERO) => self.leash.around(body.bounds(), body.path.xy() - body.path.zw()),
-                    Some(&velocity) => self.leash.around(body.bounds(), velocity * dt),
-                    None => NO_LEASH,
-                };
+                    Vec2::ZERO => body.path.xy() - body.path.zw(),
+                    _ => velocity * dt,
+                });
+                moving += usize::from(step.is_some_and(|step| step != Vec2::ZERO));
+                leashes[slot as usize] = step.map_or(NO_LEASH, |step| self.leash.around(body.bounds(), step));
             });
         }
         let slots = self.sprites.iter().flat_map(|sprite| tracks[sprite.index()].slots());
         self.index.rebuild(leashes, slots, &mut scratch.keys, &mut scratch.sorter);
+        self.restless = moving * MANY > self.index.len();
         self.stray_index.clear();
         self.strays.drain(..).for_each(|slot| homes[slot as usize] = Home::Leashed);
         self.recent.clear();
@@ -187,6 +217,24 @@ impl Layer {
 }
 
 impl Store {
+    /// Moves what is kept by slot to follow a compaction, and notes each old row's new slot in `new_slots`.
+    pub fn rows_moved(&mut self, sprite: SpriteId, kept: &[u32], new_slots: &mut Vec<Option<u32>>) {
+        let rows = kept.last().map_or(0, |&last| last as usize + 1);
+        self.make_room(sprite, rows);
+        new_slots.clear();
+        new_slots.resize(rows, None);
+        let (Bodies { leashes, tracks, .. }, homes) = (&mut self.bodies, &mut self.homes);
+        let track = &tracks[sprite.index()];
+        for (row, &old_row) in kept.iter().enumerate() {
+            let (slot, old) = (track.slot(row), track.slot(old_row as usize));
+            (leashes[slot], homes[slot]) = (leashes[old], homes[old]);
+            new_slots[old_row as usize] = Some(slot as u32);
+        }
+        for slot in track.slots().skip(kept.len()) {
+            (leashes[slot as usize], homes[slot as usize]) = (NO_LEASH, Home::Leashed);
+        }
+    }
+
     fn make_room(&mut self, sprite: SpriteId, rows: usize) {
         self.bodies.make_room(sprite, rows);
         self.homes.resize(self.bodies.all.len(), Home::Leashed);

@@ -46,6 +46,11 @@ impl Leash {
         self.ticks == 0.0
     }
 
+    /// Whether a body that keeps its course has room for no more ticks than `age`. A very short leash is just outgrown.
+    pub fn ends_at(&self, age: u32) -> bool {
+        self.ticks >= 2.0 && age as f32 >= self.ticks
+    }
+
     /// The leash for `bounds` that move by `step` each tick.
     #[inline]
     pub fn around(&self, bounds: Aabb, step: Vec2) -> Aabb {
@@ -54,7 +59,7 @@ impl Leash {
         bounds.swept(travel * (1.0 - self.swerve)).grown(travel.abs().max_element() * self.swerve)
     }
 
-    /// Adapts to the last leashes, which held `bodies`. If they are `worn`, many of those have left them.
+    /// Adapts to the last leashes, which held `bodies`. If they are `worn`, they end because those leave them, not because of newcomers.
     ///
     /// Longer leashes mean more pairs tested in vain and fewer rebuilds. The total is least where the two costs are equal.
     pub fn learn(&mut self, record: Record, bodies: usize, worn: bool) {

@@ -36,7 +36,7 @@ pub struct Space {
     /// By tag: the layers of the sprites that carry it.
     layers_with: Vec<Vec<usize>>,
     /// Scratch space for a compaction.
-    new_rows: Vec<u32>,
+    new_slots: Vec<Option<u32>>,
 }
 
 impl Space {
@@ -73,7 +73,7 @@ impl Space {
             layers_with: layers_with.collect(),
             layers,
             layer_of,
-            new_rows: Vec::new(),
+            new_slots: Vec::new(),
         }
     }
 
@@ -85,19 +85,23 @@ impl Space {
 
     /// Follows the compaction of a table, in which row `kept[n]` became row `n`.
     pub(super) fn rows_moved(&mut self, contacts: &mut Contacts, sprite: SpriteId, kept: &[u32]) {
-        match self.layer_of.get(sprite.index()) {
-            Some(&layer) => {
-                self.collider.loosen(contacts, layer);
-                self.layers[layer].renumbered = true;
-                self.movers[sprite.index()].forget();
-                self.outdate(sprite, Stale::Everything);
-            }
-            None => contacts.loosen_all(),
-        }
-        self.new_rows.clear();
-        self.new_rows.resize(kept.last().map_or(0, |&last| last as usize + 1), 0);
-        (0..).zip(kept).for_each(|(new, &old)| self.new_rows[old as usize] = new);
-        contacts.renumber(sprite, &self.new_rows);
+        self.collider.loosen_foreign(contacts);
+        contacts.renumber(sprite, kept);
+        let Some(&layer) = self.layer_of.get(sprite.index()) else { return };
+        self.movers[sprite.index()].forget();
+        self.outdate(sprite, Stale::Everything);
+        self.store.rows_moved(sprite, kept, &mut self.new_slots);
+        let moved = |slot: u32| match self.store.bodies.slots.entity(slot) {
+            entity if entity.sprite == sprite => *self.new_slots.get(entity.row as usize)?,
+            _ => Some(slot),
+        };
+        self.layers[layer].rename(moved);
+        self.collider.pairings_of(layer).for_each(|pairing| contacts.rename(pairing, moved));
+    }
+
+    /// Whether this tick has rebuilt an index or a list of pairs, so that a compaction had better wait for another.
+    pub fn is_busy(&self) -> bool {
+        self.collider.busy
     }
 
     /// Empties a table's list of edits.
@@ -159,7 +163,10 @@ impl Space {
             }
             layer.recent.iter().try_for_each(|&slot| offer(slot, Home::Recent))?;
         }
-        let mut flow = named(game, world, tag).try_for_each(&mut visit);
+        if !game.tags[tag].named_in.is_empty() {
+            named(game, world, tag).try_for_each(&mut visit)?;
+        }
+        let mut flow = ControlFlow::Continue(());
         for (sprite, tiles) in self.tiles(game, tag) {
             tiles.near(area, |row| {
                 if flow.is_continue() {

@@ -35,6 +35,9 @@ const MAX_PUSHES: usize = 1024;
 /// Solids may move this many px before the index is brought up to date. Until then, searches reach that much farther.
 const MAX_DRIFT: f32 = 16.0;
 
+/// More px than a trip looks beyond its path, even at the world's edge.
+const OPEN_MARGIN: f32 = 1.5;
+
 /// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
 pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
     let plan = std::mem::take(&mut space.blocking);
@@ -121,8 +124,9 @@ impl<'g, 'w> Traffic<'g, 'w> {
         let (was_grounded, was_crushed) = (table.has(row, flag::GROUNDED), table.has(row, flag::CRUSHED));
         let pace = self.pace(me);
         self.pushes_left = MAX_PUSHES;
-        let Some(mut trip) = self.set_out(me, pace, false) else {
-            let position = self.world.tables[me.sprite].position[row] + pace.as_vec2();
+        let hindered = was_grounded || !self.is_in_the_open(me, pace.as_vec2());
+        let Some(mut trip) = hindered.then(|| self.set_out(me, pace, false)).flatten() else {
+            let position = self.world.tables[me.sprite].position[row] + pace.as_vec2() + 0.0;
             self.world.tables[me.sprite].set_flag(row, flag::GROUNDED | flag::CRUSHED, false);
             return self.place(me, position);
         };
@@ -154,12 +158,27 @@ impl<'g, 'w> Traffic<'g, 'w> {
         self.arrive(trip);
     }
 
-    /// `None` if the entity has no collider.
-    fn set_out(&mut self, me: Entity, pace: DVec2, pushed: bool) -> Option<Trip<'g>> {
+    fn catch_up(&mut self) {
         if self.drift > MAX_DRIFT {
             self.mover.tags.iter().for_each(|&tag| self.space.catch_up(self.game, self.world, tag));
             self.drift = 0.0;
         }
+    }
+
+    /// Whether a trip would find no solid at all, which is quicker to rule out than to make one.
+    fn is_in_the_open(&mut self, me: Entity, motion: Vec2) -> bool {
+        self.catch_up();
+        let Some((shape, transform)) = self.world.body(self.game, me) else { return true };
+        let reach = Vec2::splat(shape.reach() * transform.scale.abs().max_element() + OPEN_MARGIN + self.drift);
+        let area = Aabb::around(transform.position, reach).swept(motion);
+        let stop = |entity| if entity == me { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let mut tags = self.game.sprites[me.sprite].blocked_by.iter();
+        tags.all(|&(tag, _)| self.space.meeting(self.game, self.world, tag, area, stop).is_continue())
+    }
+
+    /// `None` if the entity has no collider.
+    fn set_out(&mut self, me: Entity, pace: DVec2, pushed: bool) -> Option<Trip<'g>> {
+        self.catch_up();
         let (shape, transform) = self.world.body(self.game, me)?;
         let mut trip = Trip::new(me, shape.at(&transform), self.spare.pop().unwrap_or_default());
         (trip.pace, trip.pushed) = (pace, pushed);
