@@ -14,8 +14,8 @@ pub(super) const BLOCK: usize = 16;
 /// A factor well above what rounding does to a few products, so that a glance never overrules the full test.
 const ROUNDING: f32 = 1.001;
 
-/// About what a core's own cache holds. Bodies that fit in it need no fetching.
-const CACHE_BYTES: usize = 1 << 20;
+/// About a core's share of the outermost cache. Bodies that fit in it gain nothing from being fetched.
+const CACHE_BYTES: usize = 8 << 20;
 
 /// What became of a block of pairs in this tick.
 #[derive(Clone, Copy, Default)]
