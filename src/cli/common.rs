@@ -82,7 +82,7 @@ pub fn load_noting_files(path: &Path) -> Outcome<(Project, Files)> {
 /// Reads an input file or a recording, if one was named.
 pub fn script(path: Option<&Path>, project: &Project) -> Outcome<Script> {
     let script = path.map_or(Ok(Script::default()), |path| Script::load(&Files::disk(), path, project));
-    script.map_err(|messages| {
+    script.inspect(|script| script.warnings.iter().for_each(tell)).map_err(|messages| {
         messages.iter().for_each(tell);
         Failed
     })

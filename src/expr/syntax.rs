@@ -169,6 +169,7 @@ impl<'a> Parser<'a> {
             (_, "^") | ("*", "*") => "write `pow(a, b)`",
             (_, "?") | ("if", _) => "write `if(condition, a, b)`",
             (_, "(") if last == Token::Word => "functions stand alone, as in `floor(x)`",
+            (")", ".") => "a function gives a number; an entity is `self`, `other`, `parent` or a tag",
             (_, ".") => "one `.` is enough, as in `self.x` or `self.vx`",
             (_, ",") if last == Token::Number => "decimals take a point, as in `1.5`, and a pair is `(\"x\", \"y\")`",
             (_, "{" | "}" | "$") => "braces belong in `text`; here, write the name alone",

@@ -111,6 +111,9 @@ impl Script {
         }
         let script = document.root().and_then(|root| compile::script(root, |action| project.knows_action(action)));
         let messages = document.take_messages();
-        script.filter(|_| messages.is_empty()).ok_or(messages)
+        match script.filter(|_| !messages.iter().any(Diagnostic::is_error)) {
+            Some(script) => Ok(Self { warnings: messages, ..script }),
+            None => Err(messages),
+        }
     }
 }

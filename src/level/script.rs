@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Placement;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 
 /// The newest format of recordings.
 pub const RECORDING_VERSION: u64 = 1;
@@ -34,6 +34,8 @@ pub struct Script {
     pub events: Vec<(u64, InputEvent)>,
     /// The state's hash after some numbers of ticks, in order.
     pub checks: Vec<(u64, u64)>,
+    /// What in its file is legal but cannot work.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// One of a level's `tests`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{BVec2, Vec2};
 
-use super::{Behavior, CelId, Color, Formula, LookId, Prop, RuleId, SpriteId, TagId, Template, TileSolids};
+use super::{Behavior, CelId, Color, Formula, LookId, Numbers, Prop, RuleId, SpriteId, TagId, Template, TileSolids};
 use crate::assets::{Align, Font, Frame};
 use crate::collision::{Aabb, Shape};
 use crate::source::Span;
@@ -236,8 +236,7 @@ pub struct Placement {
     pub sprite: SpriteId,
     /// The entry in `place`, the character of a grid, or the mention of a map.
     pub span: Span,
-    /// The plain numbers, sorted by property.
-    pub numbers: Box<[(Prop, f32)]>,
+    pub numbers: Numbers,
     pub extra: Option<Box<PlacementExtra>>,
 }
 

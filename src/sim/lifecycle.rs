@@ -74,7 +74,7 @@ impl Run<'_> {
 
     /// Works out a placement's values, in which `self` is still the spawner.
     fn given(&mut self, placement: &Placement, offset: Option<&[Formula; 2]>) -> Given {
-        let mut given: Given = placement.numbers.iter().map(|&(prop, number)| (prop.into(), number.into())).collect();
+        let mut given: Given = placement.numbers.iter().map(|(prop, number)| (prop.into(), number.into())).collect();
         for setting in placement.extra.iter().flat_map(|extra| &extra.settings) {
             given.push((setting.field, self.value(&setting.value)));
         }

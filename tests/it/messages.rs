@@ -109,3 +109,11 @@ fn a_level_cannot_steer_the_terminal_through_a_message() {
     let (_, _, messages) = outcome(duszek().env("CLICOLOR_FORCE", "1").arg("check").arg(folder.path("level.ron")));
     assert!(messages.contains("did you mean") && !messages.contains("\x1b[2J"), "{messages:?}");
 }
+
+#[test]
+fn an_input_file_is_warned_of_and_still_played() {
+    let folder = folder_of("Level()\n--- in.ron\nInput(events: [(tick: 0, press: \"up\"),\n(tick: 1, press: \"up\")])");
+    let arguments = ["run", "level.ron", "--ticks", "2", "--input", "in.ron"];
+    let (status, _, told) = outcome(duszek().current_dir(folder.path("")).args(arguments));
+    assert!(status == 0 && told.contains("still down") && told.contains("in.ron:2:18"), "{told}");
+}

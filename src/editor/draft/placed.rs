@@ -46,7 +46,7 @@ impl Placed {
 
     /// Where it puts its entities. A coordinate that has to be worked out reads as 0.
     pub fn position(&self) -> Vec2 {
-        let number = |wanted| self.placement().numbers.iter().find(|&&(prop, _)| prop == wanted).map(|&(_, it)| it);
+        let number = |wanted| self.placement().numbers.iter().find(|&(prop, _)| prop == wanted).map(|(_, it)| it);
         Vec2::from([Prop::X, Prop::Y].map(|prop| number(prop).unwrap_or_default()))
     }
 

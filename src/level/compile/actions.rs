@@ -59,8 +59,10 @@ impl<'a> Compiler<'a> {
         Some(match name {
             "Set" | "Add" => {
                 let [target, value] = node.values(&format!("{name}(\"score\", 10)"))?;
-                let (target, value) = (self.target(target, context), self.formula(value, context));
-                (if name == "Set" { Action::Set } else { Action::Add })(target?, value?)
+                (if name == "Set" { Action::Set } else { Action::Add })(
+                    self.target(target, context)?,
+                    self.formula(value, context)?,
+                )
             }
             "Spawn" => {
                 let counted = self.counted(node.field("count"), context);

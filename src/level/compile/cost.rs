@@ -37,5 +37,5 @@ pub fn of_placement(placement: &Placement) -> usize {
         let count = extra.count.as_ref().map_or(0, |count| of_expr(&count.expr));
         size_of::<PlacementExtra>() + count + extra.settings.iter().map(setting).sum::<usize>()
     };
-    size_of::<Placement>() + size_of_val(&*placement.numbers) + placement.extra.as_deref().map_or(0, extra)
+    size_of::<Placement>() + placement.numbers.bytes() + placement.extra.as_deref().map_or(0, extra)
 }

@@ -7,7 +7,7 @@ use super::tiled::Tiled;
 use super::values::{COORDINATE, POSITIVE};
 use super::{Compiler, Context};
 use crate::expr::Binary;
-use crate::level::{DEFAULT_CELL, EMPTY_CELLS, Expr, Field, MAX_COORDINATE, Placement, Prop};
+use crate::level::{DEFAULT_CELL, EMPTY_CELLS, Expr, Field, MAX_COORDINATE, Numbers, Placement, Prop};
 use crate::source::ron::{Kind, Node};
 use crate::source::{Problem, Span};
 
@@ -36,9 +36,12 @@ impl<'a> Compiler<'a> {
                 key.error::<()>(Problem::new("space and `.` are always empty").help("choose another character"));
             }
             let placement = |node: Node<'a>| match node.kind() {
-                Kind::Text | Kind::Word => {
-                    Some(Placement { sprite: self.sprite(node)?, span: node.span(), numbers: [].into(), extra: None })
-                }
+                Kind::Text | Kind::Word => Some(Placement {
+                    sprite: self.sprite(node)?,
+                    span: node.span(),
+                    numbers: Numbers::default(),
+                    extra: None,
+                }),
                 _ => self.placement(node, &Context::default(), false),
             };
             legend.insert(character, value.one_or_list().filter_map(placement).collect());
@@ -93,18 +96,15 @@ impl<'a> Compiler<'a> {
 
 /// A legend's placement, whose position is measured from `centre`.
 fn moved(placement: &Placement, centre: Vec2) -> Placement {
-    let (mut numbers, mut extra) = (placement.numbers.to_vec(), placement.extra.clone());
+    let (mut numbers, mut extra) = (placement.numbers.clone(), placement.extra.clone());
     for (prop, shift) in [(Prop::Y, centre.y), (Prop::X, centre.x)] {
         let mut settings = extra.iter_mut().flat_map(|extra| &mut extra.settings);
         if let Some(setting) = settings.find(|setting| setting.field == Field::Position(prop)) {
             let sum = [setting.value.expr.clone(), Expr::Constant(shift.into())];
             setting.value.expr = Expr::Binary(Binary::Add, Box::new(sum));
-        } else if let Some((_, number)) = numbers.iter_mut().find(|(known, _)| *known == prop) {
-            *number += shift;
         } else {
-            numbers.push((prop, shift));
+            *numbers.entry(prop) += shift;
         }
     }
-    numbers.sort_by_key(|&(prop, _)| prop);
-    Placement { numbers: numbers.into(), extra, ..*placement }
+    Placement { numbers, extra, ..*placement }
 }

@@ -67,12 +67,16 @@ impl Names {
                 Ok(_) => format!("that is a key; bind an action to it, as in `controls: {{ \"dash\": [\"{name}\"] }}`"),
                 Err(_) => format!("bind it to keys in `controls`, or choose from `{}`", listed.join("`, `")),
             };
-            Problem::unknown_or("action", name, self.controls.all(), &remedy)
+            Problem::unknown_or("input action", name, self.controls.all(), &remedy)
         })
     }
 
     pub fn tag(&self, name: &str) -> Result<TagId, Problem> {
-        self.tags.find("tag", name, "a tag is a sprite's name, one of its `tags`, or a placement's `name`").map(TagId)
+        let remedy = match name {
+            "mouse" | "cursor" => "the mouse is no entity: use `when: \"overlaps(mouse)\"`, or `mouse.x` and `mouse.y`",
+            _ => "a tag is a sprite's name, one of its `tags`, or a placement's `name`",
+        };
+        self.tags.find("tag", name, remedy).map(TagId)
     }
 }
 

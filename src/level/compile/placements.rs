@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::looks::{Shown, frame_index};
 use super::values::{COORDINATE, MAGNITUDE, color};
 use super::{Compiler, Context, cost};
-use crate::level::{Field, Formula, LookId, MAX_ENTITIES, Placement, PlacementExtra, Prop, Setting, SpriteId};
+use crate::level::{Field, Formula, LookId, MAX_ENTITIES, Numbers, Placement, PlacementExtra, Prop, Setting, SpriteId};
 use crate::source::Problem;
 use crate::source::ron::{Kind, Node};
 
@@ -50,10 +50,10 @@ impl<'a> Compiler<'a> {
         let counted = self.counted(count, context);
         self.settings(node, look.unwrap_or(self.game.sprites[sprite].look), &counted, &mut settings);
         self.var_settings(vars.map(|map| map.entries(Node::text)).unwrap_or_default(), sprite, &counted, &mut settings);
-        let mut numbers = Vec::with_capacity(settings.len());
+        let mut numbers = Numbers::default();
         settings.retain(|setting| match (setting.field, setting.value.expr.constant()) {
             (Field::Position(prop) | Field::Other(prop), Some(number)) => {
-                numbers.push((prop, number as f32));
+                *numbers.entry(prop) = number as f32;
                 false
             }
             _ => true,
@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
             settings,
         };
         let plain = extra.settings.is_empty() && [name, count, tint, image, text].iter().all(Option::is_none);
-        Some(Placement { sprite, span: node.span(), numbers: numbers.into(), extra: (!plain).then(|| Box::new(extra)) })
+        Some(Placement { sprite, span: node.span(), numbers, extra: (!plain).then(|| Box::new(extra)) })
     }
 
     /// Where a placement's expressions stand. They see `i`, unless that is a var and there is no `count`.

@@ -144,10 +144,6 @@ impl expr::Scope for Scope<'_> {
                 Read::Overlaps(tag()?, Box::new([expr::resolve(x, self)?, expr::resolve(y, self)?]))
             }
             ("ray", [angle]) => Read::Ray(tag()?, Box::new(expr::resolve(angle, self)?)),
-            ("distance" | "angle_to", []) if first.is_bare("mouse") && tag().is_err() => {
-                let help = "the mouse is no entity: work it out from `mouse.x - self.x` and `mouse.y - self.y`";
-                return at(first, Err(Problem::new("unknown tag `mouse`").help(help)));
-            }
             ("distance", []) => Read::Distance(self.subject(first)?),
             ("angle_to", []) => Read::AngleTo(self.subject(first)?),
             _ => return at(name, Err(misuse())),
@@ -182,10 +178,9 @@ impl Scope<'_> {
                 let is_longer = |known: &&str| known.strip_prefix(name).is_some_and(|rest| rest.starts_with('-'));
                 let remedy = match names.vars.all().chain(names.tags.all()).find(is_longer) {
                     Some(known) => format!("a name with `-` in it goes in single quotes: `'{known}'`"),
-                    None if name.starts_with(char::is_uppercase) => {
-                        "vars and expressions hold numbers, never words; if this is a var, declare it in `vars`".into()
+                    None => {
+                        format!("declare it in the level: `vars: {{ \"{name}\": 0 }}`; vars hold numbers, never words")
                     }
-                    None => format!("declare it in the level: `vars: {{ \"{name}\": 0 }}`"),
                 };
                 return Problem::unknown_or("var", name, GLOBALS.into_iter().chain(names.vars.all()), &remedy);
             }

@@ -1,5 +1,7 @@
 //! A level's `tests`, and the input events that they share with input files.
 
+use rustc_hash::FxHashSet;
+
 use super::values::{COORDINATE, flag, inside};
 use super::{Compiler, Context, cost, expectation};
 use crate::expr;
@@ -57,6 +59,8 @@ impl<'a> Compiler<'a> {
 
         let mut script = events(input, |node| self.test_action(node));
         script.seed = seed.and_then(|node| node.whole(0..=u64::MAX));
+        let ticks = ticks.and_then(|node| node.whole(0..=MOST_TICKS)).unwrap_or(DEFAULT_TICKS);
+        input.inspect(|&list| idle_input(list, ticks));
         let hold = hold.into_iter().flat_map(|map| map.entries(Node::text));
         let hold = hold.filter_map(|(_, key, value)| self.test_action(key).zip(self.condition(value))).collect();
         let expect = node.require(expect.or(until), "expect: \"score == 10\"")?;
@@ -69,7 +73,7 @@ impl<'a> Compiler<'a> {
             vars,
             place,
             script,
-            ticks: ticks.and_then(|node| node.whole(0..=MOST_TICKS)).unwrap_or(DEFAULT_TICKS),
+            ticks,
             hold,
             until: until.and_then(|node| self.condition(node)),
             expect: expect.one_or_list().filter_map(|node| self.condition(node)).collect(),
@@ -113,7 +117,9 @@ pub fn script(root: Node, known: impl Fn(&str) -> Result<(), Problem>) -> Option
         let problem = Problem::new(format!("this Duszek reads recordings up to version {RECORDING_VERSION}"));
         return version.error(problem.help("replay it with the newer Duszek that made it"));
     }
-    let [list, _, seed, saved] = root.fields(["events", "version", "seed", "saved"])?;
+    let [list, version, seed, saved] = root.fields(["events", "version", "seed", "saved"])?;
+    // Only a recording has a version, and nobody writes one by hand.
+    list.filter(|_| version.is_none()).inspect(|&list| idle_input(list, u64::MAX));
     let saved = saved.into_iter().flat_map(|map| map.entries(Node::text));
     Some(Script {
         seed: seed.and_then(|node| node.whole(0..=u64::MAX)),
@@ -150,4 +156,26 @@ fn events(list: Option<Node>, mut action: impl FnMut(Node) -> Option<String>) ->
     script.events.sort_by_key(|&(tick, _)| tick);
     script.checks.sort_by_key(|&(tick, _)| tick);
     script
+}
+
+/// Warns of a press that does nothing: its action is already down, or it comes after the last of `ticks`.
+fn idle_input(list: Node, ticks: u64) {
+    let tick = |event: &Node| event.field("tick").and_then(|tick| tick.present()?.whole(0..=u64::MAX)).unwrap_or(0);
+    let (mut events, mut down): (Vec<_>, _) = (list.children().collect(), FxHashSet::default());
+    events.sort_by_cached_key(tick);
+    for event in events {
+        let [press, release] = ["press", "release"].map(|field| event.field(field).and_then(Node::present));
+        let problem = match press.and_then(Node::text) {
+            Some(_) if tick(&event) >= ticks => Some(
+                Problem::new(format!("the test's {ticks} ticks are over before this press")).help("raise its `ticks`"),
+            ),
+            Some(action) if !down.insert(action.clone()) => Some(
+                Problem::new("this action is still down, so it is not pressed again")
+                    .help(format!("put `release: \"{action}\"` in an event between the two presses")),
+            ),
+            _ => None,
+        };
+        press.zip(problem).into_iter().for_each(|(press, problem)| press.warn(problem));
+        release.and_then(Node::text).inspect(|action| _ = down.remove(action));
+    }
 }

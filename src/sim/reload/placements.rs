@@ -68,7 +68,7 @@ fn likenesses(game: &Game, placement: &Placement) -> Likenesses {
     let sprite = &game.sprites[placement.sprite];
     let of_sprite = xxhash_rust::xxh3::xxh3_64(sprite.name.as_bytes());
     let hash = |bytes: &[u8], seed| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed);
-    let numbers = placement.numbers.iter().map(|&(prop, number)| (prop as u64) << 32 | u64::from(number.to_bits()));
+    let numbers = placement.numbers.iter().map(|(prop, number)| (prop as u64) << 32 | u64::from(number.to_bits()));
     let mut content = numbers.fold(of_sprite, |seed, number| hash(&number.to_le_bytes(), seed));
     let mut name = None;
     if let Some(extra) = &placement.extra {

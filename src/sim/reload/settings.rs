@@ -55,7 +55,8 @@ pub(super) fn starts<'a>(game: &'a Game, sprite: &'a Sprite, placement: Option<&
     let formula = |field, formula: &'a Formula, value| {
         start(field, written(game, formula), formula.expr.constant().map_or(value, Value::Number))
     };
-    let numbers = placement.iter().flat_map(|placement| &placement.numbers).map(|&(prop, it)| (prop, f64::from(it)));
+    let numbers =
+        placement.iter().flat_map(|placement| placement.numbers.iter()).map(|(prop, it)| (prop, f64::from(it)));
     let settings = placement.and_then(|placement| placement.extra.as_ref()).into_iter().flat_map(|it| &it.settings);
     let mut starts: Vec<_> = numbers
         .map(|(prop, number)| start(prop.into(), Written::Number(number.to_bits()), Value::Number(number)))

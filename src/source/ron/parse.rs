@@ -343,6 +343,7 @@ impl<'a> Parser<'a> {
             Some('“' | '”' | '„' | '‘' | '’') => {
                 "write straight quotes, `\"`, not a word processor's curly ones".into()
             }
+            _ if whole.contains('\x1b') => "it holds a terminal's colour codes: save the file as plain text".into(),
             Some('#') if whole.starts_with("#:") => "a legend's character goes in single quotes: `'#'`".into(),
             Some('#') => format!("a colour goes in quotes: `\"{shown}\"`"),
             Some(':' | '=') => "one `:` is enough between a name and its value".into(),

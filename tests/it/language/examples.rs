@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use duszek::{InputEvent, Playthrough};
+use duszek::source::Files;
+use duszek::{InputEvent, Playthrough, Script};
 
 use super::{among_the_games, try_among_the_games};
 use crate::support::{Play, press, shipped};
@@ -19,9 +20,14 @@ fn examples() -> Vec<String> {
 
 #[test]
 fn every_example_loads_without_a_warning_plays_and_passes_its_tests() {
-    let examples = examples();
-    assert!(examples.len() >= 15);
-    for example in examples {
+    let (recordings, levels): (Vec<_>, Vec<_>) = examples().into_iter().partition(|it| it.trim().starts_with("Input("));
+    for recording in recordings {
+        let (path, project) = ("input.ron".as_ref(), among_the_games("Level()").0);
+        let script = Script::load(&Files::disk().overlaid(path, &recording), path, &project);
+        assert_eq!(script.map(|script| script.warnings), Ok(Vec::new()));
+    }
+    assert!(levels.len() >= 15);
+    for example in levels {
         let (project, warnings) = among_the_games(&example);
         assert!(warnings.is_empty(), "{}", warnings.join("\n"));
         let failures: Vec<_> = project.test().into_iter().flat_map(|verdict| verdict.failures).collect();
