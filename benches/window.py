@@ -203,12 +203,19 @@ def placements(desk: Desk) -> None:
 
 
 def memory(desk: Desk) -> None:
-    """Resident memory of Asteroids while a picture is repainted 1,000 times."""
+    """Resident memory of Asteroids while a picture is repainted 1,000 times, and over as long a time with no saves."""
+    sizes = []
     with desk.playing("levels/asteroids.ron") as (process, _):
-        for count in range(1, 1001):
-            desk.reload(desk.save_picture)
-            if count in (10, 100, 1000):
-                row(f"Asteroids: memory after {count:,} reloads", f"{resident_mb(process):.1f} MB")
+        for saves in (10, 990):
+            seconds = sum(sum(desk.reload(desk.save_picture)) for _ in range(saves)) / 1000
+            sizes.append((seconds, resident_mb(process)))
+    row("Asteroids: memory after 10 and 1,000 reloads", " and ".join(f"{size:.1f} MB" for _, size in sizes))
+    with desk.playing("levels/asteroids.ron") as (process, _):
+        unedited = []
+        for seconds, _ in sizes:
+            desk.wait(seconds)
+            unedited.append(f"{resident_mb(process):.1f} MB")
+    row("Asteroids: memory at those times with no reload", " and ".join(unedited))
 
 
 def main() -> None:

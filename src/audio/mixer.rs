@@ -67,11 +67,9 @@ impl Mixer {
         let mut music = None;
         for effect in effects {
             match effect {
-                Effect::Sound(voice) if started.len() < MOST_VOICES && !self.is_paused => {
-                    if started.iter().filter(|&&key| key == voice.sound.key).count() < MOST_COPIES {
-                        started.push(voice.sound.key);
-                        self.start(voice);
-                    }
+                Effect::Sound(voice) if !self.is_paused && has_room(&started, voice.sound.key) => {
+                    started.push(voice.sound.key);
+                    self.start(voice);
                 }
                 Effect::Music(voice) => music = Some(voice),
                 _ => {}
@@ -125,6 +123,11 @@ impl Mixer {
             Some((voice.sound.key, handle))
         });
     }
+}
+
+/// Whether a tick that has `started` the sounds with these keys may start one more.
+fn has_room(started: &[u64], key: u64) -> bool {
+    started.len() < MOST_VOICES && started.iter().filter(|&&other| other == key).count() < MOST_COPIES
 }
 
 fn data(voice: &Voice) -> StaticSoundData {
