@@ -34,7 +34,7 @@ pub(super) enum Command {
     Undo,
     Redo,
     Save,
-    DropConflicts,
+    DropConflict,
     /// Drops the selection, or with none closes design mode.
     Back,
     Answer(Answer),

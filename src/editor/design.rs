@@ -149,7 +149,7 @@ impl Design {
             (_, Some(trouble), _) => (trouble, ALARM, None),
             (.., news) => (&news.as_ref()?.0, ACCENT, None),
         };
-        toolbar::message(ui, over, message, edge, button).then_some(Command::DropConflicts)
+        toolbar::message(ui, over, message, edge, button).then_some(Command::DropConflict)
     }
 
     fn obey(&mut self, command: Command, moment: &mut Moment, requests: &mut Vec<Request>) -> Result<(), Problem> {
@@ -208,7 +208,7 @@ impl Design {
             }
             Command::Undo => self.draft.undo()?,
             Command::Redo => self.draft.redo()?,
-            Command::DropConflicts => self.draft.drop_conflicts(),
+            Command::DropConflict => self.draft.drop_conflict(),
             Command::Save => self.save(requests)?,
             Command::Back if selected.is_some() => self.selected = None,
             Command::Back => requests.push(Request::Close),

@@ -100,9 +100,7 @@ impl Inspector {
             let title = if matches!(origin, Origin::Spawned { .. }) { "Spawned by" } else { "Placement" };
             section(ui, title, &place(game, placement.span));
         }
-        if let Some(placed) =
-            sight::placed(view, entity).filter(|placed| placed.written().len() == 1 || !placed.written().ends_with('"'))
-        {
+        if let Some(placed) = sight::placed(view, entity).filter(Placed::is_editable) {
             match placed.written().chars().count() {
                 1 => row(ui, "a cell of a grid", format!("'{}'", placed.written())),
                 _ => self.code(ui, Source::Placed(placed), commands),

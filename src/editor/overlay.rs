@@ -35,11 +35,14 @@ pub(super) fn grid(painter: &Painter, sight: &Sight, step: f32, selected: Option
     }
 }
 
-/// Marks what a click would select.
+/// Marks what a click would select, unless it is a backdrop, which the pointer is nearly always over.
 pub(super) fn hover(painter: &Painter, sight: &Sight, entity: Entity) {
     let outline = frame(sight, entity);
-    tag(painter, Rect::from_points(&outline), &sight.view.game.sprites[entity.sprite].name, TEXT);
-    painter.add(egui::Shape::closed_line(outline, Stroke::new(1.0, TEXT.gamma_multiply(0.4))));
+    let bounds = Rect::from_points(&outline);
+    if bounds.area() < painter.clip_rect().area() / 2.0 {
+        tag(painter, bounds, &sight.view.game.sprites[entity.sprite].name, TEXT);
+        painter.add(egui::Shape::closed_line(outline, Stroke::new(1.0, TEXT.gamma_multiply(0.4))));
+    }
 }
 
 /// Marks the selected entity. `hot` is the part and handle under the pointer, and `pulled` what a drag has made of it.

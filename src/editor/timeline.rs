@@ -72,7 +72,8 @@ impl Timeline {
                 ui.label(RichText::new(format!("tick {now}")).monospace());
                 if now < end {
                     let ago = (end - now) as f64 / TICK_RATE;
-                    ui.label(RichText::new(format!("{ago:.2} s ago  ")).monospace().color(ACCENT));
+                    ui.add_space(12.0);
+                    ui.label(RichText::new(format!("{ago:.2} s ago")).monospace().color(ACCENT));
                 }
             });
         });
@@ -120,7 +121,7 @@ fn track(ui: &mut Ui, history: &History, now: u64, commands: &mut Vec<Command>) 
     for (tick, count) in marks() {
         if x_of(tick) - last_x >= 1.0 {
             last_x = x_of(tick);
-            let height = (10.0 + (count as f32).log2()).min(16.0);
+            let height = (14.0 + (count as f32).log2()).min(20.0);
             painter.vline(last_x, rect.bottom() - 2.0 - height..=rect.bottom() - 2.0, Stroke::new(2.0, ALARM));
         }
     }
@@ -173,7 +174,7 @@ impl Icon {
                 arrow(-1.5 * way, 6.0 * way);
             }
             Self::Contact(way) => {
-                arrow(-7.0 * way, -1.0 * way);
+                arrow(-7.0 * way, -way);
                 arrow(-2.0 * way, 4.0 * way);
                 bar(6.0 * way, ALARM);
             }

@@ -142,7 +142,7 @@ impl Editor {
         if is_needed && self.gui.is_none() {
             self.gui = Some(Gui::new(window, gpu));
         }
-        if std::mem::replace(&mut self.was_open, self.is_open) < self.is_open {
+        if !std::mem::replace(&mut self.was_open, self.is_open) && self.is_open {
             let size = window.inner_size().to_logical::<f32>(window.scale_factor());
             let roomy = LogicalSize::new(size.width.max(SMALLEST_WINDOW.x), size.height.max(SMALLEST_WINDOW.y));
             if roomy != size {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
 
-use super::Edit;
+use super::edit::{Edit, apply_all};
 use crate::source::{Files, Problem, decode_text, splice};
 
 /// A file's new content, safely on the disk beside it.
@@ -20,10 +20,12 @@ pub(super) struct Prepared {
 
 impl Prepared {
     /// Applies edits to the file as it is now.
-    pub fn new<'a>(path: &Path, mut edits: impl Iterator<Item = &'a Edit>) -> Result<Self, Problem> {
+    pub fn new<'a>(path: &Path, edits: impl Iterator<Item = &'a Edit>) -> Result<Self, Problem> {
         let old = Files::disk().read(path)?;
-        let text = sound(path, decode_text(&old).map_err(|problem| problem.in_file(path))?)?;
-        let text = edits.try_fold(text, |text, edit| edit.apply(&text).ok_or_else(|| edit.conflict()))?;
+        let mut text = sound(path, decode_text(&old).map_err(|problem| problem.in_file(path))?)?;
+        if let Some(edit) = apply_all(&mut text, edits).last() {
+            return Err(edit.conflict());
+        }
         let target = fs::canonicalize(path).map_err(|error| failure(path, &error))?;
         let content = write_beside(&target, &encode_like(&old, &text)).map_err(|error| failure(path, &error))?;
         Ok(Self { path: path.to_owned(), target, content })

@@ -54,6 +54,11 @@ impl Edit {
     }
 }
 
+/// Applies every edit that still can be, and gives the others.
+pub(super) fn apply_all<'a>(text: &mut String, edits: impl IntoIterator<Item = &'a Edit>) -> Vec<Edit> {
+    edits.into_iter().filter(|edit| edit.apply(text).map(|new| *text = new).is_none()).cloned().collect()
+}
+
 impl Change {
     /// Gives a new value to whatever is at the end of a route, or adds it there.
     pub fn to(root: Node, route: Vec<Step>, after: String) -> Self {

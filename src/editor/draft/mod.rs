@@ -18,7 +18,7 @@ pub use edit::Edit;
 pub use placed::Placed;
 
 use crate::assets::Library;
-use crate::level::{CelId, Loaded, Project};
+use crate::level::{CelId, Loaded, Project, SpriteId};
 use crate::source::{Diagnostic, Files, Problem};
 use disk::Prepared;
 
@@ -65,10 +65,14 @@ impl Draft {
         &self.project
     }
 
-    /// The collider of each sprite of the first level that has one, on its first frame.
+    /// The collider of each sprite of the first level that has one, on the frame that it starts with.
     pub fn colliders(&self) -> impl Iterator<Item = Collider> {
         let game = self.project.first();
-        let collider = |id| Collider::new(game, id, CelId(game.looks[game.sprites[id].look].frames.start));
+        let collider = |id: SpriteId| {
+            let look = &game.looks[game.sprites[id].look];
+            let animated = look.first_animation.map(|animation| look.animations[animation as usize].steps[0].0);
+            Collider::new(game, id, animated.unwrap_or(CelId(look.frames.start)))
+        };
         game.sprite_ids().map(collider).filter(|collider| collider.shape().is_some())
     }
 
@@ -162,16 +166,20 @@ impl Draft {
         self.load(trial.as_ref()).or_else(|_| self.load(None)).unwrap_or(from_disk)
     }
 
-    /// The first unsaved edit that was left out at the last load, because its value has changed on disk.
+    /// The newest unsaved edit that was left out at the last load, because its value has changed on disk.
     pub fn conflict(&self) -> Option<Problem> {
-        self.overlays.values().flat_map(|overlay| &overlay.conflicts).next().map(Edit::conflict)
+        self.overlays.values().find_map(|overlay| overlay.conflicts.last()).map(Edit::conflict)
     }
 
-    /// Forgets every edit that is in conflict with the disk.
-    pub fn drop_conflicts(&mut self) {
-        for edit in std::mem::take(&mut self.overlays).into_values().flat_map(|overlay| overlay.conflicts) {
-            for edits in [&mut self.unsaved, &mut self.done] {
-                edits.iter().rposition(|other| *other == edit).map(|index| edits.remove(index));
+    /// Forgets that edit, and the others in conflict that are to the same thing.
+    pub fn drop_conflict(&mut self) {
+        let Some(overlay) = self.overlays.values_mut().find(|overlay| !overlay.conflicts.is_empty()) else { return };
+        let subject = overlay.conflicts[overlay.conflicts.len() - 1].subject.clone();
+        for edit in overlay.conflicts.extract_if(.., |edit| edit.subject == subject) {
+            for edits in [&mut self.unsaved, &mut self.done, &mut overlay.edits] {
+                if let Some(index) = edits.iter().rposition(|other| *other == edit) {
+                    edits.remove(index);
+                }
             }
         }
     }
@@ -219,12 +227,7 @@ impl Overlay {
         if self.disk != disk || disk.is_empty() || !edits.starts_with(&self.edits) {
             *self = Self { text: disk::sound(path, disk.clone())?, disk, ..Self::default() };
         }
-        for edit in &edits[self.edits.len()..] {
-            match edit.apply(&self.text) {
-                Some(text) => self.text = text,
-                None => self.conflicts.push(edit.clone()),
-            }
-        }
+        self.conflicts.extend(edit::apply_all(&mut self.text, &edits[self.edits.len()..]));
         self.edits = edits;
         Ok(())
     }

@@ -44,6 +44,11 @@ impl Placed {
         self.game.sources.text(self.placement().span)
     }
 
+    /// Whether it is written as an entry or a character, and not as the quoted name of a map.
+    pub(in crate::editor) fn is_editable(&self) -> bool {
+        !self.written().ends_with('"')
+    }
+
     /// Where it puts its entities. A coordinate that has to be worked out reads as 0.
     pub fn position(&self) -> Vec2 {
         let number = |wanted| self.placement().numbers.iter().find(|&(prop, _)| prop == wanted).map(|(_, it)| it);

@@ -96,7 +96,8 @@ fn other_changes_on_disk_join_the_edits() {
 
 #[test]
 fn a_value_that_changed_on_disk_is_not_overwritten_and_its_edit_is_kept() {
-    let (folder, mut draft) = dragged();
+    let (folder, mut draft) = open(LEVEL);
+    [-3.0, -4.0].into_iter().for_each(|by| reshape(&mut draft, "ship", edges(by, 0.0)));
     let theirs = LEVEL.replace("40", "50");
     folder.write("level.ron", &theirs);
     let refusal = draft.save().unwrap_err().to_string();
@@ -114,7 +115,7 @@ fn dropping_an_edit_in_conflict_lets_the_others_be_saved() {
     draft.apply(placed(&draft, 0).move_to(Vec2::new(11.0, 20.0)).unwrap()).unwrap();
     change_on_disk(&folder, &mut draft, &LEVEL.replace("40", "50"));
     assert!(draft.conflict().is_some());
-    draft.drop_conflicts();
+    draft.drop_conflict();
     draft.save().unwrap();
     assert_eq!(read(&folder, "level.ron"), LEVEL.replace("40", "50").replace("10, 20", "11, 20"));
 }

@@ -89,6 +89,20 @@ fn an_inherited_collider_gets_a_local_override() {
 }
 
 #[test]
+fn an_animation_keeps_its_own_collider_and_an_heir_gets_a_copy_of_the_animation() {
+    let level = r#"Level(place: [(sprite: "ship")], sprites: {
+        "ship": (image: "ship.png", collider: Circle(), animations: {"duck": (frames: [0], collider: Box())}),
+        "heir": (like: "ship"),
+    })"#;
+    let text = edited(level, |draft| {
+        reshape(draft, "heir", edges(1.0, 0.0));
+        reshape(draft, "ship", edges(2.0, 0.0));
+    });
+    let copy = r#"like: "ship", animations: { "duck": (frames: [0], collider: Box(trim: (left: 1))) }"#;
+    assert_eq!(text, level.replace("Box()", "Box(trim: (left: 2))").replace(r#"like: "ship""#, copy));
+}
+
+#[test]
 fn an_edit_after_which_the_level_would_not_load_is_refused() {
     let (_folder, mut draft) = open(r#"Level(sprites: {"ship": (image: "ship.png", collider: Box())})"#);
     let refusal = draft.apply(collider(&draft, "ship").rewrite("Box(trim: (left: 100))").unwrap()).unwrap_err();
