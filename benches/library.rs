@@ -1,10 +1,11 @@
-//! Times what only the library shows: reloading, rewinding, allocation, and memory over an hour of play.
+//! Times what only the library shows: reloading, write-back, rewinding, allocation, and memory over an hour of play.
 //!
 //! `cargo bench --bench library [-- PART]` prints the tables as Markdown.
 
 use std::alloc::System;
 use std::time::Instant;
 
+use duszek::editor::Draft;
 use duszek::{History, Playthrough, Project};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -19,7 +20,13 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const MINUTE: usize = 3600;
 
 fn main() {
-    let parts: [(&str, fn()); 4] = [("reload", reload), ("rewind", rewind), ("allocation", allocation), ("hour", hour)];
+    let parts: [(&str, fn()); 5] = [
+        ("reload", reload),
+        ("write-back", write_back),
+        ("rewind", rewind),
+        ("allocation", allocation),
+        ("hour", hour),
+    ];
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|it| it == name)).for_each(|(_, part)| part());
 }
@@ -72,6 +79,20 @@ fn reload() {
                 median((0..5).map(|turn| ms(|| play.reload(versions[turn % 2].clone()))))
             });
         println!("| {count} placements | {inserted:.1} | {changed:.1} |");
+    }
+}
+
+fn write_back() {
+    heading(&["Moving a placement in design mode, ms", "The edit, with its load", "Saving"]);
+    for count in [100, 10_000, 100_000] {
+        let folder = Folder::new();
+        let mut draft = Draft::open(&folder.write("level.ron", coins(count, "", 0))).expect("it has no errors");
+        let turns = [1.0, 2.0, 3.0, 4.0, 5.0].map(|x| {
+            let edit = draft.placements().next().unwrap().move_to(glam::vec2(x, 0.0)).unwrap();
+            [ms(|| draft.apply(edit).unwrap()), ms(|| draft.save().unwrap())]
+        });
+        let [edit, save] = [0, 1].map(|step| median(turns.iter().map(|turn| turn[step])));
+        println!("| among {count} | {edit:.1} | {save:.1} |");
     }
 }
 

@@ -81,9 +81,8 @@ impl Playthrough {
 
     /// The same, telling `probe` as each stage ends.
     pub(crate) fn tick_probed(&mut self, events: &[InputEvent], probe: &mut dyn Probe) -> &[Effect] {
-        if std::mem::replace(&mut self.told, true) {
-            self.effects.clear();
-        }
+        self.untold();
+        self.told = true;
         if self.progress.quit {
             return &self.effects;
         }
@@ -108,9 +107,7 @@ impl Playthrough {
 
     /// Carries on with a new version of the files. Only what differs between the two versions changes in the game.
     pub fn reload(&mut self, project: Project) {
-        if std::mem::take(&mut self.told) {
-            self.effects.clear();
-        }
+        self.untold();
         let (old, progress) = (self.sim.game.clone(), &mut self.progress);
         let same_level = project.level(&old.path).or((old.path == self.project.first().path).then(|| project.first()));
         let (same_level, first) = (same_level.cloned(), project.first().path.clone());
@@ -120,6 +117,10 @@ impl Playthrough {
         }
         self.project = project;
         let Some(game) = same_level else { return self.depart(&Departure::GoTo(first)) };
+        if !self.sim.fits(&game) {
+            // Entering it afresh meets the same limit, and tells of it.
+            return self.depart(&Departure::GoTo(game.path.clone()));
+        }
         progress.saved.extend(saved_vars(&old, &self.sim.world.vars).map(owned));
         progress.input.bind(&game);
         let saved = |index| progress.saved_value(&game, index);
@@ -147,6 +148,14 @@ impl Playthrough {
     /// What has come up and was not yet returned by a tick, such as a limit passed on entering the first level.
     pub fn pending(&mut self) -> &[Effect] {
         if std::mem::replace(&mut self.told, true) { &[] } else { &self.effects }
+    }
+
+    /// Drops the effects that have been handed out, so that new ones can be added.
+    fn untold(&mut self) -> &mut Vec<Effect> {
+        if std::mem::take(&mut self.told) {
+            self.effects.clear();
+        }
+        &mut self.effects
     }
 
     fn depart(&mut self, departure: &Departure) {
@@ -177,7 +186,10 @@ impl Playthrough {
 
     /// The game as it stands, for drawing.
     pub fn view(&mut self) -> View<'_> {
-        self.sim.captions(&self.progress.input, &mut self.captions);
+        let reports = self.sim.captions(&self.progress.input, &mut self.captions);
+        if !reports.is_empty() {
+            self.untold().extend(reports);
+        }
         let Self { sim: Sim { game, world, .. }, captions, particles, epoch, .. } = self;
         View { game, world, captions, particles, epoch: *epoch }
     }

@@ -11,6 +11,8 @@ const MAX_ACTIONS: usize = 20_000_000;
 const MAX_CHAIN: u32 = 1024;
 /// The most sounds, bursts, shakes and lines of log in a tick.
 const MAX_EFFECTS: usize = 1_000_000;
+/// The most bytes of text that are logged in a tick, or shown at once.
+const MAX_TEXT: usize = 16 << 20;
 
 impl<'a> Run<'a> {
     /// Runs a rule's actions for the present firing, starting with the one at `next`.
@@ -68,6 +70,7 @@ impl<'a> Run<'a> {
             (Action::Tween(plan), _) => self.begin_tween(plan, rule),
             (Action::Signal(signal), _) => self.cause(Consequence::Signal(*signal))?,
             (Action::Leave(departure), _) => _ = self.departure.get_or_insert(departure),
+            (Action::Log(_), _) if self.text_done > MAX_TEXT => return Err(Stopped),
             _ if self.effects.len() >= MAX_EFFECTS => {
                 return Err(self.stop(Span::default(), || {
                     Problem::new(format!("this passes the limit of {MAX_EFFECTS} sounds, bursts and logs in a tick"))
@@ -76,6 +79,9 @@ impl<'a> Run<'a> {
             }
             _ => {
                 let effect = self.cosmetically(|run| run.effect(action));
+                if let Some(Effect::Log(line)) = &effect {
+                    self.spend_text(line.len(), Span::default())?;
+                }
                 self.effects.extend(effect);
             }
         }
@@ -166,6 +172,15 @@ impl<'a> Run<'a> {
     pub fn spend(&mut self, actions: usize) -> Result<(), Stopped> {
         self.actions_done += actions;
         if self.actions_done <= MAX_ACTIONS { Ok(()) } else { Err(self.overspent(actions)) }
+    }
+
+    pub fn spend_text(&mut self, bytes: usize, span: Span) -> Result<(), Stopped> {
+        self.text_done += bytes;
+        let problem = || {
+            Problem::new(format!("this passes the limit of {} MiB of text in a tick", MAX_TEXT >> 20))
+                .help("shorten the text, or give it to fewer entities")
+        };
+        if self.text_done <= MAX_TEXT { Ok(()) } else { Err(self.stop(span, problem)) }
     }
 
     pub fn is_spent(&self) -> bool {

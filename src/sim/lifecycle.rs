@@ -15,6 +15,9 @@ use crate::source::{Problem, Span};
 /// In a tick that physics has made long already, it takes a half.
 const FEWEST_DEAD: usize = 16;
 
+/// The most vars, timers and the like that the live entities may have between them: half a GiB.
+pub(super) const MAX_SLOTS: usize = 1 << 26;
+
 /// The values that a placement gives one entity, sorted by field.
 type Given = SmallVec<[(Field, f64); 12]>;
 
@@ -49,6 +52,12 @@ impl Run<'_> {
             return Err(self.stop(placement.span, || {
                 Problem::new(format!("this passes the limit of {MAX_ENTITIES} live entities"))
                     .help("create fewer, or destroy those that are done with")
+            }));
+        }
+        if count * self.world.tables[placement.sprite].stride > MAX_SLOTS - self.world.slots_in_use {
+            return Err(self.stop(placement.span, || {
+                Problem::new(format!("this passes the limit of {MAX_SLOTS} vars and timers in all live entities"))
+                    .help("create fewer, or give the sprite fewer `vars` and rules")
             }));
         }
         if count > (FIRST_TILE_ID - self.world.next_id) as usize {
@@ -132,6 +141,7 @@ impl Run<'_> {
         world.named.extend(name.map(|name| ((name, world.next_id), placement.sprite)));
         world.next_id += 1;
         world.population += 1;
+        world.slots_in_use += sprite.slots.len();
         Entity { sprite: placement.sprite, row: row as u32 }
     }
 
@@ -191,6 +201,7 @@ impl Run<'_> {
             table.kill(row);
             self.world.named.remove(&(table.name[row], table.id[row]));
             self.world.population -= 1;
+            self.world.slots_in_use -= table.stride;
             self.work.dying.push(entity);
         }
         alive

@@ -99,6 +99,8 @@ pub(super) struct Run<'a> {
     /// How many signals and spawns led to the running firing.
     pub chain: u32,
     pub actions_done: usize,
+    /// Bytes of text logged or shown.
+    pub text_done: usize,
     /// `random` draws from the cosmetic generator.
     pub cosmetic: bool,
     /// A text is being measured, so texts that it mentions are not.
@@ -125,6 +127,7 @@ impl<'a> Run<'a> {
             firing: Firing::default(),
             chain: 0,
             actions_done: 0,
+            text_done: 0,
             cosmetic: false,
             measuring: false,
             departure: None,

@@ -151,10 +151,11 @@ impl Sim {
     }
 
     /// Works out what each visible entity that shows text says now, reusing the strings in `captions`.
-    pub fn captions(&mut self, input: &Input, captions: &mut Vec<(Entity, String)>) {
+    /// Returns the report of a limit, if they pass one.
+    pub fn captions(&mut self, input: &Input, captions: &mut Vec<(Entity, String)>) -> Vec<Effect> {
         let (mut effects, mut count) = (Vec::new(), 0);
         let mut run = self.run(input, &mut effects);
-        for &sprite in &run.game.schedule.captioned {
+        'sprites: for &sprite in &run.game.schedule.captioned {
             for row in run.world.tables[sprite].oldest..run.world.tables[sprite].rows() {
                 let (table, entity) = (&run.world.tables[sprite], Entity { sprite, row: row as u32 });
                 let shown = table.is_alive(row) && !table.has(row, flag::HIDDEN);
@@ -163,11 +164,15 @@ impl Sim {
                     captions[count].0 = entity;
                     captions[count].1.clear();
                     run.caption(entity, &mut captions[count].1);
+                    if run.spend_text(captions[count].1.len(), run.game.sprites[sprite].span).is_err() {
+                        break 'sprites;
+                    }
                     count += 1;
                 }
             }
         }
         captions.truncate(count);
+        effects
     }
 }
 

@@ -36,6 +36,8 @@ pub struct World {
     pub next_id: u32,
     /// How many entities are alive.
     pub population: usize,
+    /// How many slots they have between them.
+    pub slots_in_use: usize,
     /// The live entities that have a name, by name and id.
     pub named: BTreeMap<(TagId, u32), SpriteId>,
     /// How many entities each of the game's placements made, unless that was one.
@@ -97,6 +99,7 @@ impl World {
                 .collect(),
             next_id: 0,
             population: 0,
+            slots_in_use: 0,
             named: BTreeMap::new(),
             counts: BTreeMap::new(),
             camera: Camera::new(game),

@@ -33,6 +33,7 @@ impl<'a> Change<'a> {
                 world.named.extend(named.then(|| ((table.name[row], table.id[row]), id)));
             }
             world.population += table.live;
+            world.slots_in_use += table.live * table.stride;
             world.tables[id] = table;
         }
     }

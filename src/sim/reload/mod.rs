@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::run::Run;
 use super::{Camera, Effect, Handle, Input, Sim, Tween, Wait, World, camera, flag};
-use crate::level::{Action, Game, Target};
+use crate::level::{Action, Game, SpriteId, Target};
 use placements::Successors;
 use renaming::{Renaming, Slots};
 
@@ -26,6 +26,14 @@ struct Change<'a> {
 }
 
 impl Sim {
+    /// Whether the live entities would stay within the limits in a new version of the level.
+    pub fn fits(&self, game: &Game) -> bool {
+        let slots = self.game.sprites.iter().zip(&self.world.tables).filter_map(|(sprite, table)| {
+            Some(table.live * game.sprites[SpriteId(game.names.sprites.get(&sprite.name)?)].slots.len())
+        });
+        slots.sum::<usize>() <= super::lifecycle::MAX_SLOTS
+    }
+
     /// Carries on with a new version of the level. `saved` gives the vars that are the player's, which no edit resets.
     /// Returns, for each var, the old one that it goes on from.
     pub fn reload(

@@ -110,6 +110,24 @@ fn there_are_4_million_entities() {
 }
 
 #[test]
+fn live_entities_have_67_million_vars() {
+    let vars = many(1000, |i| format!(r#""v{i}": 0,"#));
+    refused(&format!(r#"sprites: {{ "a": (vars: {{ {vars} }}) }}, place: [(sprite: "a", count: 70000)]"#), "67108864");
+}
+
+#[test]
+fn a_tick_logs_and_shows_16_mib_of_text() {
+    use crate::support::{Play, start};
+    let text = "x".repeat(100_000);
+    for fields in [format!(r#"text: "{text}""#), format!(r#"rules: [(on: Tick, do: [Log("{text}")])]"#)] {
+        let mut play = start(&format!(r#"(sprites: {{ "a": ({fields}) }}, place: [(sprite: "a", count: 999)])"#));
+        play.view();
+        let told = play.run(1);
+        assert!(told.len() < 170 && told.last().unwrap().contains("16 MiB of text"));
+    }
+}
+
+#[test]
 fn a_map_has_16_million_cells() {
     refused(&format!("maps: [Grid(rows: [\"{}\"])]", ".".repeat((1 << 24) + 1)), "16777216 cells");
 }
