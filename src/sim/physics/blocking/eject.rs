@@ -11,6 +11,8 @@ const GOLDEN_ANGLE: f64 = 137.5;
 /// Enough, in px, to break a tie between ways out, and no more.
 const NUDGE: f64 = 1e-6;
 
+type Visit<'v> = &'v mut dyn FnMut(&Placed);
+
 /// What the mover found at the start of its tick.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
@@ -26,8 +28,8 @@ pub(super) enum Start {
 
 impl<'g> Trip<'g> {
     /// The solids found so far, as they stand just now.
-    pub fn surroundings(&self) -> Surroundings<'g, impl Fn(&Placed, &mut dyn FnMut(&Placed))> {
-        let solids_near = |body: &Placed, visit: &mut dyn FnMut(&Placed)| {
+    pub fn surroundings(&self) -> Surroundings<'g, impl Fn(&Placed, Visit)> {
+        let solids_near = |body: &Placed, visit: Visit| {
             let area = body.bounds();
             self.solids.iter().filter(|solid| solid.may_trap(&area)).for_each(|solid| visit(&solid.at(self.time)));
         };
@@ -68,7 +70,7 @@ impl<'g> Trip<'g> {
 
     /// Solids that block the mover in turn are left out: they make way by themselves, and a crowd has no far side.
     fn way_out_of_walls(&self, traffic: &Traffic<'g, '_>) -> Option<DVec2> {
-        let solids_near = |body: &Placed, visit: &mut dyn FnMut(&Placed)| {
+        let solids_near = |body: &Placed, visit: Visit| {
             let (area, mut solids) = (body.bounds(), Vec::new());
             traffic.find_solids(self.me, area, &mut solids);
             let walls = solids.iter().filter(|solid| solid.mutual.is_none() && solid.may_trap(&area));
