@@ -13,8 +13,8 @@ use super::canvas::{Axes, Canvas, Screen};
 use super::list::{Quad, Tint};
 use crate::collision::Aabb;
 
-/// Enough to pay for starting each loop, and few enough to stay in the nearest cache.
-pub(super) const LANES: usize = 128;
+/// Enough to pay for starting each loop and waiting for each column, and few enough to stay in the cache.
+pub(super) const LANES: usize = 256;
 pub(super) type Lanes<T> = [T; LANES];
 
 #[derive(Zeroable)]
@@ -32,34 +32,44 @@ impl Pairs {
     }
 }
 
+/// [`Axes`] in lanes.
+#[derive(Zeroable)]
+pub(super) struct Placements {
+    pub right: Pairs,
+    pub down: Pairs,
+    pub at: Pairs,
+}
+
+impl Placements {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Axes {
+        Axes { right: self.right.get(lane), down: self.down.get(lane), at: self.at.get(lane) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, placement: Axes) {
+        self.right.set(lane, placement.right);
+        self.down.set(lane, placement.down);
+        self.at.set(lane, placement.at);
+    }
+}
+
 /// Stamps, each with a placement and a tint.
 #[derive(Zeroable)]
 pub(super) struct Batch {
     pub len: usize,
     pub tints: Lanes<Tint>,
-    placements: [Pairs; 3],
+    pub placements: Placements,
     rects: [Pairs; 2],
     texels: Lanes<[u16; 4]>,
+    /// The placed rectangles, in the target's pixels.
+    covered: Placements,
 }
 
 impl Batch {
     #[inline(always)]
     pub fn lanes(&self) -> Range<usize> {
         0..self.len.min(LANES)
-    }
-
-    #[inline(always)]
-    pub fn placement(&self, lane: usize) -> Axes {
-        let [right, down, at] = &self.placements;
-        Axes { right: right.get(lane), down: down.get(lane), at: at.get(lane) }
-    }
-
-    #[inline(always)]
-    pub fn place(&mut self, lane: usize, placement: Axes) {
-        let [right, down, at] = &mut self.placements;
-        right.set(lane, placement.right);
-        down.set(lane, placement.down);
-        at.set(lane, placement.at);
     }
 
     /// With no stamp, the lane shows nothing.
@@ -79,12 +89,12 @@ impl Batch {
         let screen = Screen::of(canvas, lens);
         for lane in self.lanes() {
             let rect = Aabb { min: self.rects[0].get(lane), max: self.rects[1].get(lane) };
-            let (covered, is_seen) = screen.cover(rect, self.placement(lane));
-            self.place(lane, covered);
+            let (covered, is_seen) = screen.cover(rect, self.placements.get(lane));
+            self.covered.set(lane, covered);
             self.tints[lane] = self.tints[lane].only_if(is_seen);
         }
         let batch = &*self;
-        batch.lanes().map(move |lane| batch.placement(lane).quad(batch.texels[lane], batch.tints[lane]))
+        batch.lanes().map(move |lane| batch.covered.get(lane).quad(batch.texels[lane], batch.tints[lane]))
     }
 }
 

@@ -89,8 +89,14 @@ impl Entities {
     #[inline(always)]
     fn draw_rows(&mut self, canvas: &mut Canvas, stage: &Stage, id: SpriteId, space: &Space) {
         let (poses, stamps) = (&mut *self.poses, self.stamps.as_mut_slice());
-        for rows in self.rows.chunks(LANES) {
-            poses.take(stage, id, space, rows);
+        let table = &stage.view.world.tables[id];
+        let is_alike =
+            self.rows.len() == table.rows() && table.rows() > LANES && self.sights[id.index()].is_alike(table);
+        for (index, rows) in self.rows.chunks(LANES).enumerate() {
+            if index == 0 || !is_alike {
+                poses.dress(stage, id, space, rows);
+            }
+            poses.stand(stage, id, space, rows);
             if !poses.are_alike() {
                 for lane in poses.batch.lanes() {
                     if poses.batch.tints[lane] != Tint::BLANK {
@@ -156,7 +162,7 @@ fn stamp_at_hand(
     let fit = poses.fit(lane);
     let at_hand = &mut stamps[fit.hash(STAMP_BITS)];
     if at_hand.0 != fit {
-        *at_hand = (fit, stamp_of(canvas, game, fit, poses.batch.placement(lane), space));
+        *at_hand = (fit, stamp_of(canvas, game, fit, poses.batch.placements.get(lane), space));
     }
     at_hand.1
 }

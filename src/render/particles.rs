@@ -53,7 +53,7 @@ impl Sparks {
                 let spent = age / particle.life;
                 let size = particle.size * 1.0.lerp(end_scale, spent);
                 let at = flight.point(facing(particle.heading_deg) * particle.speed);
-                self.batch.place(lane, Axes { right: Vec2::new(size, 0.0), down: Vec2::new(0.0, size), at });
+                self.batch.placements.set(lane, Axes { right: Vec2::new(size, 0.0), down: Vec2::new(0.0, size), at });
                 let channel = |at: usize| from[at].lerp(to[at], spent);
                 let tint = Tint::mixed([channel(0), channel(1), channel(2), channel(3)], 1.0 - spent);
                 self.batch.tints[lane] = tint.adding(blend == Blend::Additive).only_if(age < particle.life);

@@ -9,7 +9,7 @@ use super::canvas::{Axes, Ink};
 use super::list::{Order, Rank, Tint, rank};
 use super::stage::{Space, Stage, earlier, earlier_angle};
 use crate::level::{Art, Blend, CelId, SpriteId};
-use crate::sim::flag;
+use crate::sim::{Table, flag};
 
 /// All that the choice of a stamp depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +55,7 @@ pub(super) struct Poses {
     pub batch: Batch,
     ranks: [Lanes<u32>; 3],
     fits: [Lanes<u32>; 2],
+    tints: Lanes<Tint>,
     /// The rest are the table's columns.
     positions: [Pairs; 2],
     angles: [Lanes<f32>; 2],
@@ -76,14 +77,13 @@ impl Default for Poses {
 }
 
 impl Poses {
-    /// Poses these `rows`, which ascend and are at most [`LANES`].
+    /// Works out how these `rows` look, wherever they are. They ascend, and are at most [`LANES`].
+    /// The rows of a table that [`looks_alike`] need this only once.
     #[inline(always)]
-    pub fn take(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
-        let (game, table) = (stage.view.game, &stage.view.world.tables[id]);
+    pub fn dress(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
+        let (game, table, lag) = (stage.view.game, &stage.view.world.tables[id], stage.lag);
         let sprite = &game.sprites[id];
         self.batch.len = rows.len();
-        pick(&table.position, rows, |lane, now| self.positions[0].set(lane, now));
-        pick(&table.last_position, rows, |lane, before| self.positions[1].set(lane, before));
         pick(&table.angle, rows, |lane, now| self.angles[0][lane] = now);
         pick(&table.last_angle, rows, |lane, before| self.angles[1][lane] = before);
         pick(&table.scale, rows, |lane, scale| self.scales.set(lane, scale));
@@ -92,52 +92,58 @@ impl Poses {
         pick(&table.alpha, rows, |lane, alpha| self.alphas[lane] = alpha);
         pick(&table.color, rows, |lane, color| self.colors[lane] = u32::from_le_bytes(color));
         pick(&table.z, rows, |lane, z| self.z[lane] = z);
-        pick(&table.id, rows, |lane, id| self.ids[lane] = id);
 
-        self.stand(stage.lag, sprite.blend == Blend::Additive);
-        if let Some(projection) = space.projection {
-            for lane in self.batch.lanes() {
-                let lies = sprite.flat || matches!(game.cels[CelId(self.cels[lane])].art, Art::Collider);
-                self.lying[lane] = lies.into();
-            }
-            self.project(Axes::of(&Affine2::from_mat2(projection)));
-        }
-        let floor = if sprite.flat && space.projection.is_some() { Fit::FLOOR } else { 0 };
-        let zoom = space.zoom();
-        for lane in self.batch.lanes() {
-            let placement = self.batch.placement(lane);
-            self.fits[0][lane] = self.cels[lane] << 2 | floor | if placement.is_square() { 0 } else { Fit::SLANTED };
-            self.fits[1][lane] = Detail::class(placement.scale_squared() * (zoom * zoom));
-        }
-    }
-
-    #[inline(always)]
-    fn stand(&mut self, lag: f32, additive: bool) {
         for lane in self.batch.lanes() {
             let flags = self.flags[lane];
             let sign = |flip: u8| if flags & u32::from(flip) == 0 { 1.0 } else { -1.0 };
             let scale = self.scales.get(lane) * Vec2::new(sign(flag::FLIP_X), sign(flag::FLIP_Y));
             let right = facing(earlier_angle(self.angles[0][lane], self.angles[1][lane], lag));
-            let at = earlier(self.positions[0].get(lane), self.positions[1].get(lane), lag);
-            self.batch.place(lane, Axes { right: right * scale.x, down: right.perp() * scale.y, at });
+            self.batch.placements.right.set(lane, right * scale.x);
+            self.batch.placements.down.set(lane, right.perp() * scale.y);
         }
+        if let Some(projection) = space.projection {
+            for lane in self.batch.lanes() {
+                let lies = sprite.flat || matches!(game.cels[CelId(self.cels[lane])].art, Art::Collider);
+                self.lying[lane] = lies.into();
+                if lies {
+                    let Axes { right, down, at } = self.batch.placements.get(lane);
+                    self.batch.placements.set(lane, Axes { right: projection * right, down: projection * down, at });
+                }
+            }
+        }
+        let floor = if sprite.flat && space.projection.is_some() { Fit::FLOOR } else { 0 };
+        let (zoom, additive) = (space.zoom(), sprite.blend == Blend::Additive);
         for lane in self.batch.lanes() {
-            let is_shown = self.flags[lane] & u32::from(flag::ALIVE | flag::HIDDEN) == u32::from(flag::ALIVE);
-            self.batch.tints[lane] =
-                Tint::faded(self.colors[lane], self.alphas[lane]).adding(additive).only_if(is_shown);
-            self.set_rank(lane, 0.0);
+            let placement = self.batch.placements.get(lane);
+            self.fits[0][lane] = self.cels[lane] << 2 | floor | if placement.is_square() { 0 } else { Fit::SLANTED };
+            self.fits[1][lane] = Detail::class(placement.scale_squared() * (zoom * zoom));
+            self.tints[lane] = Tint::faded(self.colors[lane], self.alphas[lane]).adding(additive);
         }
     }
 
-    /// Takes what lies on the ground through the projection, and of what stands only the point under it.
+    /// Puts the rows, dressed, in their places and in order.
     #[inline(always)]
-    fn project(&mut self, projection: Axes) {
+    pub fn stand(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
+        let (table, lag) = (&stage.view.world.tables[id], stage.lag);
+        self.batch.len = rows.len();
+        pick(&table.position, rows, |lane, now| self.positions[0].set(lane, now));
+        pick(&table.last_position, rows, |lane, before| self.positions[1].set(lane, before));
+        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags.into());
+        pick(&table.id, rows, |lane, id| self.ids[lane] = id);
         for lane in self.batch.lanes() {
-            let (Axes { right, down, at }, lies) = (self.batch.placement(lane), self.lying[lane] != 0);
-            let (at, laid) = (projection.point(at), (projection.point(right), projection.point(down)));
-            let (right, down) = if lies { laid } else { (right, down) };
-            self.batch.place(lane, Axes { right, down, at });
-            self.set_rank(lane, if lies { f32::MIN } else { at.y });
+            let is_shown = self.flags[lane] & u32::from(flag::ALIVE | flag::HIDDEN) == u32::from(flag::ALIVE);
+            self.batch.tints[lane] = self.tints[lane].only_if(is_shown);
+            self.batch.placements.at.set(lane, earlier(self.positions[0].get(lane), self.positions[1].get(lane), lag));
+            self.set_rank(lane, 0.0);
+        }
+        if let Some(projection) = space.projection {
+            let projection = Axes::of(&Affine2::from_mat2(projection));
+            for lane in self.batch.lanes() {
+                let at = projection.point(self.batch.placements.at.get(lane));
+                self.batch.placements.at.set(lane, at);
+                // What lies on the ground is behind whatever stands on it.
+                self.set_rank(lane, if self.lying[lane] == 0 { at.y } else { f32::MIN });
+            }
         }
     }
 
@@ -166,11 +172,24 @@ impl Poses {
 
     /// One entity's placement and ink, unless it cannot be seen.
     pub fn single(&mut self, stage: &Stage, id: SpriteId, space: &Space, row: u32) -> Option<(Affine2, Ink)> {
-        self.take(stage, id, space, &[row]);
-        let (Axes { right, down, at }, tint) = (self.batch.placement(0), self.batch.tints[0]);
+        self.dress(stage, id, space, &[row]);
+        self.stand(stage, id, space, &[row]);
+        let (Axes { right, down, at }, tint) = (self.batch.placements.get(0), self.batch.tints[0]);
         let order = Order { plane: space.plane, rank: self.ranked().0.next()? };
         (tint != Tint::BLANK).then(|| (Affine2::from_cols(right, down, at), Ink { lens: space.upright, order, tint }))
     }
+}
+
+/// Whether [`Poses::dress`] would make the same of every row, as it would of bricks, bullets or trees.
+pub(super) fn looks_alike(table: &Table) -> bool {
+    fn is_uniform<T: PartialEq>(column: &[T]) -> bool {
+        column.iter().all(|value| *value == column[0])
+    }
+    [&table.angle, &table.last_angle, &table.alpha, &table.z].into_iter().all(|column| is_uniform(column))
+        && is_uniform(&table.cel)
+        && is_uniform(&table.scale)
+        && is_uniform(&table.color)
+        && table.flags.iter().all(|flags| (flags ^ table.flags[0]) & (flag::FLIP_X | flag::FLIP_Y) == 0)
 }
 
 /// Hands each lane its row of a column.

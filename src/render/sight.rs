@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 
+use super::poses::looks_alike;
 use crate::collision::{Aabb, Index};
 use crate::sim::Table;
 
@@ -27,9 +28,23 @@ pub(super) struct Sight {
     /// How many rows were in sight last time.
     seen: usize,
     whole_frames_left: u32,
+    /// The revisions of all that decides how its entities look, and whether they then all looked the same.
+    looks: [u64; 4],
+    is_alike: Option<bool>,
 }
 
 impl Sight {
+    /// Whether a table is known to [look alike](looks_alike). One whose looks keep changing is not searched for that.
+    pub fn is_alike(&mut self, table: &Table) -> bool {
+        let revisions = &table.revisions;
+        let now = [revisions.layout, revisions.shape, revisions.look, revisions.order];
+        if std::mem::replace(&mut self.looks, now) != now {
+            self.is_alike = None;
+            return false;
+        }
+        *self.is_alike.get_or_insert_with(|| looks_alike(table))
+    }
+
     /// Replaces the contents of `rows` with those, in order, that may reach into `area` between the last tick and this.
     /// They include dead ones. `reach` tells how far from its position a cel may be seen, by its index.
     pub fn find(&mut self, table: &Table, reach: &[f32], area: Aabb, rows: &mut Vec<u32>) {

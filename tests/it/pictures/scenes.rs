@@ -200,3 +200,36 @@ fn a_crowd_is_drawn_as_its_members_would_be_one_to_a_sprite() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn one_of_many_that_looked_alike_can_change() {
+    let mut studio = Studio::open();
+    let changes = [
+        r#"Set("self.alpha", 0.5)"#,
+        r#"Set("self.flip_x", 1)"#,
+        r#"Set("self.angle", 180)"#,
+        r#"Set("self.scale_y", 0.5)"#,
+        r#"Set("self.frame", 1)"#,
+        r#"Set("self.z", -1)"#,
+        r#"Set("self.visible", 0)"#,
+        r#"Tint("lime")"#,
+        "Destroy(Self)",
+    ];
+    for change in changes {
+        let level = format!(
+            r#"Level(size: (160, 60), filter: Pixelated, sprites: {{"flag": (image: "flags.png", sheet: (8, 4), anchor: At(4, 2),
+                rules: [(on: After(0.1), when: "self.x > 150 && self.y > 55", do: [{change}])]),
+                "floor": (collider: Box(size: (999, 999)), z: -0.5)}},
+            place: [(sprite: "floor"), (sprite: "flag", count: 300, at: ("4 + i % 20 * 8", "2 + floor(i / 20) * 4"))])"#
+        );
+        let flags = paint(16, 4, |x, y| if x < 4 && y < 2 { RED } else { BLUE });
+        let mut game = Played::new(&level, &[("flags.png", flags)]);
+        let frames: Vec<_> = (0..10).map(|_| (game.tick(1), studio.shoot(&mut game)).1).collect();
+        assert!(frames[0] == frames[3] && frames[7] == frames[9], "{change}");
+        for (before, after) in frames[0].iter().zip(&frames[9]) {
+            let changed: Vec<_> = before.pixels().zip(after.pixels()).filter(|(was, is)| was != is).collect();
+            assert!(!changed.is_empty() && changed.iter().all(|((at, _), _)| at.x >= 152 && at.y >= 56), "{change}");
+        }
+    }
+}
