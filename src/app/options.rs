@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::interrupt::Interrupt;
+use super::messages::say;
 use super::recorder::Recorder;
 use super::saves::Saves;
 use crate::level::{Project, Script};
@@ -38,6 +39,7 @@ impl Options {
     ) -> Result<Start, Vec<Diagnostic>> {
         self.check_outputs(files).map_err(|problem| vec![problem.into()])?;
         let script = self.input.as_ref().map(|path| Script::load(&Files::disk(), path, &project)).transpose()?;
+        script.iter().flat_map(|script| &script.warnings).for_each(|warning| say(&warning.styled()));
         let (scripted_seed, last_resort, saved) = match &script {
             // An input file has to give the same game as it does without a window.
             Some(script) => (script.seed, 0, script.saved.clone()),
