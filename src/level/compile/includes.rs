@@ -10,6 +10,9 @@ use super::header::FIELDS;
 use crate::source::ron::{Document, Kind, Ledger, Node};
 use crate::source::{Files, MAX_NESTING, Problem, SourceFile};
 
+/// Each key and value that one name has been given, the earliest first.
+type History<'a> = Vec<(Node<'a>, Node<'a>)>;
+
 /// Definitions that merge into one, the later over the earlier: a level's files, or a sprite after its ancestors.
 #[derive(Clone, Default)]
 pub struct Parts<'a>(pub Vec<Node<'a>>);
@@ -34,7 +37,7 @@ impl<'a> Parts<'a> {
     }
 
     /// The names of a map field in order of first appearance, each with every key and value given to it.
-    pub fn histories(&self, field: &str) -> Vec<(Cow<'a, str>, Vec<(Node<'a>, Node<'a>)>)> {
+    pub fn histories(&self, field: &str) -> Vec<(Cow<'a, str>, History<'a>)> {
         let (mut merged, mut places) = (Vec::new(), FxHashMap::default());
         for (name, key, value) in self.all(field).into_iter().flat_map(|map| map.entries(Node::text)) {
             let place = *places.entry(name.clone()).or_insert(merged.len());

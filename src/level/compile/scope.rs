@@ -71,8 +71,11 @@ impl Context {
     }
 }
 
+/// A name or a query, and where it stands in its expression.
+type Operand = (Range<usize>, Expr);
+
 /// Resolves one of a test's expectations, and each name and query in it, which is shown if it fails.
-pub fn expectation(game: &Game, text: &str) -> Result<(Expr, Vec<(Range<usize>, Expr)>), Mistake> {
+pub fn expectation(game: &Game, text: &str) -> Result<(Expr, Vec<Operand>), Mistake> {
     let (syntax, context) = (expr::parse(text)?, Context::default());
     let whole = expr::resolve(&syntax, &mut context.scope(game))?;
     let (mut parts, mut open) = (Vec::new(), vec![&syntax]);

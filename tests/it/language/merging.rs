@@ -97,8 +97,9 @@ fn includes_merge_in_order_before_the_level_and_each_once() {
     let left = says("left", r#"include: ["../shared.ron"], vars: { "b": 2, "c": 2 }, tests: [(expect: "false")]"#);
     let right = says("right", r#"include: ["./parts/../shared.ron"], vars: { "c": 3 }"#);
     let folder = Folder::new();
-    [("shared.ron", shared), ("parts/left.ron", left), ("right.ron", right)]
-        .map(|(name, text)| folder.write(name, text));
+    for (name, text) in [("shared.ron", shared), ("parts/left.ron", left), ("right.ron", right)] {
+        folder.write(name, text);
+    }
     let project = folder.level(&says("level", r#"include: ["parts/left.ron", "right.ron", "shared.ron"]"#));
     assert!(project.test().is_empty());
     let mut play = Playthrough::new(project, 0, &[]);

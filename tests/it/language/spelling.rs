@@ -31,11 +31,13 @@ const LEVEL: &str = r#"Level(
 )
 "#;
 
+type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 #[test]
 fn a_level_gives_the_same_game_however_it_is_saved_and_wherever_it_is_run_from() {
     let utf_16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect();
-    let ways: [(&str, &dyn Fn(&str) -> Vec<u8>); 13] = [
+    let ways: [(&str, Save); 13] = [
         ("as it is", &|text| text.into()),
         ("a byte order mark", &|text| format!("\u{FEFF}{text}").into()),
         ("CRLF", &|text| text.replace('\n', "\r\n").into()),
