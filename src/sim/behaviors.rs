@@ -1,6 +1,6 @@
 //! The behaviours that set velocities before the move, and `Confine` after it.
 
-use glam::{BVec2, Vec2, Vec4};
+use glam::{BVec2, Vec2};
 
 use super::read::narrow;
 use super::run::Run;
@@ -38,7 +38,7 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    fn is_active(&mut self, behavior: &Behavior) -> bool {
+    pub fn is_active(&mut self, behavior: &Behavior) -> bool {
         behavior.conditions.iter().all(|condition| self.value(condition) != 0.0)
     }
 
@@ -180,40 +180,8 @@ impl<'a> Run<'a> {
         at_rest_if_slow((start + route.point(walked + stride) - table.position[row]) / dt as f32)
     }
 
-    fn arena(&self, sprite: SpriteId) -> Aabb {
+    pub fn arena(&self, sprite: SpriteId) -> Aabb {
         if self.game.sprites[sprite].hud { Aabb { min: Vec2::ZERO, max: self.game.size } } else { self.game.arena() }
-    }
-
-    fn wrap(&mut self, sprite: SpriteId, behavior: &Behavior) {
-        let arena = self.arena(sprite);
-        self.focus(Entity { sprite, row: 0 });
-        let strays = |&at: &Vec2| Vec4::from((at, arena.max)).cmplt(Vec4::from((arena.min, at))).any();
-        // Entities of a kind mostly reach equally far, unless they show text.
-        let (mut next, mut known, captioned) = (0, None, self.game.schedule.captioned.contains(&sprite));
-        while let Some(skipped) = self.world.tables[sprite].position[next..].iter().position(strays) {
-            let row = next + skipped;
-            next = row + 1;
-            let me = Entity { sprite, row: row as u32 };
-            self.firing.me = Some(me);
-            if !self.world.is_alive(me) || !self.is_active(behavior) {
-                continue;
-            }
-            let table = &self.world.tables[sprite];
-            let shape = (table.cel[row], table.scale[row], table.angle[row], table.flags[row]);
-            let reach = match known {
-                Some((last, reach)) if last == shape && !captioned => reach,
-                _ => known.insert((shape, self.reach(me))).1,
-            };
-            let table = &mut self.world.tables[sprite];
-            let (position, velocity) = (table.position[row], table.velocity[row]);
-            // The positions at which it is just out of sight.
-            let (low, high) = (arena.min - reach.max, arena.max - reach.min);
-            let leaving = (position.cmplt(low) & velocity.cmple(Vec2::ZERO))
-                | (position.cmpgt(high) & velocity.cmpge(Vec2::ZERO));
-            if leaving.any() {
-                table.set_position(row, Vec2::select(leaving, low + (position - low).rem_euclid(high - low), position));
-            }
-        }
     }
 
     pub fn confine(&mut self) {

@@ -19,6 +19,7 @@ mod step;
 mod table;
 mod tween;
 mod world;
+mod wrap;
 mod write;
 
 pub use camera::Camera;

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use glam::Vec2;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg32;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::physics::{ContactEvent, Space};
 use super::{Effect, Entity, Input, World};
-use crate::level::{Departure, Game, RuleId, TICK_RATE};
+use crate::level::{Departure, Game, RuleId, SpriteId, TICK_RATE};
 use crate::source::{Problem, Span};
 
 /// The clocks add up fractions under a `time_scale`, so a reading may fall this many ticks short of what is due.
@@ -30,6 +30,7 @@ pub(super) struct Work {
     pub attachments: super::attach::Scratch,
     /// Has the bit of every target that is being tweened, and perhaps more.
     pub tweened: u64,
+    pub overhangs: FxHashMap<SpriteId, super::wrap::Overhang>,
     /// Those that a rule may pick from.
     pub found: Vec<Entity>,
     /// Row numbers, for whoever needs some.
@@ -51,6 +52,7 @@ impl Default for Work {
             due: Vec::new(),
             attachments: Default::default(),
             tweened: u64::MAX,
+            overhangs: FxHashMap::default(),
             found: Vec::new(),
             rows: Vec::new(),
             reported: FxHashSet::default(),
