@@ -26,5 +26,5 @@ pub use camera::Camera;
 pub use effect::{Burst, Effect, Voice};
 pub use input::Input;
 pub use step::{Probe, Sim, Stage};
-pub use table::{Bend, Detail, Handle, Origin, Revisions, Row, Table, flag};
+pub use table::{Bend, Detail, Handle, Origin, Row, Table, flag};
 pub use world::{Entity, FIRST_TILE_ID, Tween, Wait, World};
