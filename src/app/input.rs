@@ -75,13 +75,15 @@ impl Input {
         self.queue.push_back(InputEvent::Restart);
     }
 
-    /// Forgets what no tick has seen, and tells the next how everything truly stands, as a rewound game needs.
+    /// Forgets the presses that no tick has seen, and tells the next how everything truly stands, as a rewound game needs.
     pub(super) fn resend(&mut self) {
         let state =
             |name: String| if self.held.contains(&name) { InputEvent::Press(name) } else { InputEvent::Release(name) };
         let sticks = self.sticks.into_iter().enumerate().map(|(stick, to)| InputEvent::Stick(stick, to));
         let actions = self.controls.iter().map(|control| state(control.name.clone()));
-        self.queue = self.mouse.map(InputEvent::Mouse).into_iter().chain(sticks).chain(actions).collect();
+        let restart = self.queue.contains(&InputEvent::Restart).then_some(InputEvent::Restart);
+        self.queue =
+            restart.into_iter().chain(self.mouse.map(InputEvent::Mouse)).chain(sticks).chain(actions).collect();
     }
 
     /// Lets go of everything, since a window without the focus is not told of releases.

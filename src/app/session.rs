@@ -184,7 +184,9 @@ impl Session {
 
     pub(super) fn toggle_design_mode(&mut self) {
         self.editor.toggle();
-        if !self.editor.is_open() && self.editor.has_unsaved_edits() {
+        if self.play.is_some() && self.history.is_none() {
+            self.messages.announce("Design mode needs a game's own files: try `duszek new`");
+        } else if !self.editor.is_open() && self.editor.has_unsaved_edits() {
             self.messages.announce("There are unsaved edits: F2, then Ctrl+S");
         }
     }

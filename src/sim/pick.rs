@@ -10,6 +10,7 @@ impl Run<'_> {
         let (game, me) = (self.game, self.firing.me);
         self.firing.other = None;
         let within = pick.within.as_ref().map(|within| self.value(within));
+        self.may_search().then_some(())?;
         let (world, space) = (&mut *self.world, &mut self.work.space);
         let Some(most) = &pick.most else {
             let Some(me) = me else { return world.oldest(game, pick.tag) };

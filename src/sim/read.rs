@@ -13,6 +13,9 @@ use crate::source::Problem;
 /// What `ray` and `distance` give when they find nothing.
 const FAR: f64 = 1e9;
 
+/// The most entities that the queries of one tick may look at. Only crowds that search piles come near it.
+const MAX_SEARCHED: usize = 100_000_000;
+
 impl Env<Read> for Run<'_> {
     #[inline(always)]
     fn read(&mut self, what: &Read) -> f64 {
@@ -136,7 +139,9 @@ impl Run<'_> {
 
     fn ask(&mut self, what: &Read) -> f64 {
         let (game, firing) = (self.game, self.firing);
+        let searches = matches!(what, Read::Overlaps(..) | Read::Ray(..) | Read::Distance(_) | Read::AngleTo(_));
         match (what, firing.me) {
+            _ if searches && !self.may_search() => 0.0,
             (Read::Time, _) => self.world.clock / TICK_RATE,
             (Read::Index, _) => firing.index.into(),
             (Read::Mouse(axis), _) => self.mouse()[*axis].into(),
@@ -158,6 +163,21 @@ impl Run<'_> {
             (Read::AngleTo(subject), Some(me)) => self.way_to(me, *subject).map_or(0.0, heading_of),
             _ => 0.0,
         }
+    }
+
+    /// Whether this tick's queries are still within their limit.
+    #[inline]
+    pub fn may_search(&mut self) -> bool {
+        let allowed = self.work.space.searched <= MAX_SEARCHED;
+        // Only the first rule to ask after that is blamed.
+        if !allowed && !std::mem::replace(&mut self.search_stopped, true) {
+            let span = self.firing.me.map_or_else(Default::default, |me| self.game.sprites[me.sprite].span);
+            self.stop(span, || {
+                Problem::new(format!("this passes the limit of {MAX_SEARCHED} entities searched in a tick"))
+                    .help("spread out the entities that it asks about, or ask less often")
+            });
+        }
+        allowed
     }
 
     fn way_to(&mut self, me: Entity, subject: Subject) -> Option<glam::DVec2> {

@@ -101,6 +101,8 @@ pub(super) struct Run<'a> {
     /// How many signals and spawns led to the running firing.
     pub chain: u32,
     pub actions_done: usize,
+    /// Queries have passed their limit, and a rule was blamed.
+    pub search_stopped: bool,
     /// Bytes of text logged or shown.
     pub text_done: usize,
     /// `random` draws from the cosmetic generator.
@@ -118,6 +120,7 @@ impl<'a> Run<'a> {
         input: &'a Input,
         effects: &'a mut Vec<Effect>,
     ) -> Self {
+        work.space.searched = 0;
         Self {
             pace: world.time_scale,
             first_new_id: world.next_id,
@@ -129,6 +132,7 @@ impl<'a> Run<'a> {
             firing: Firing::default(),
             chain: 0,
             actions_done: 0,
+            search_stopped: false,
             text_done: 0,
             cosmetic: false,
             measuring: false,

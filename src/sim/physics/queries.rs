@@ -23,27 +23,32 @@ pub fn overlaps(game: &Game, world: &mut World, space: &mut Space, me: Entity, t
     // Rounded as a position is, so that the answer still holds once the entity has made that move.
     let ours = shape.at(&Transform { position: transform.position + shift, ..transform });
     space.catch_up(game, world, tag);
+    let mut seen = 0;
     let search = space.meeting(game, world, tag, ours.bounds(), |other| {
+        seen += 1;
         let theirs = placed(game, world, other).filter(|_| other != me);
         match theirs.is_some_and(|theirs| ours.overlaps(&theirs, game.touching_counts)) {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
     });
+    space.searched += seen;
     search.is_break()
 }
 
 /// The px from the position of `me` along a unit `direction` to the first other collider with the tag.
 pub fn ray(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId, direction: Vec2) -> Option<f32> {
     let origin = *world.tables[me.sprite].position.get(me.row as usize)?;
-    let mut nearest = RAY_LENGTH;
+    let (mut nearest, mut seen) = (RAY_LENGTH, 0);
     space.catch_up(game, world, tag);
     space.along_ray(game, world, tag, origin, direction, RAY_LENGTH, |other| {
+        seen += 1;
         let theirs = placed(game, world, other).filter(|_| other != me);
         let hit = theirs.and_then(|theirs| theirs.ray(origin, direction * RAY_LENGTH));
         nearest = hit.map_or(nearest, |hit| nearest.min(hit.time * RAY_LENGTH));
         worth_searching(nearest)
     });
+    space.searched += seen;
     (nearest < RAY_LENGTH).then_some(nearest)
 }
 
@@ -54,15 +59,17 @@ pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, ta
         return world.oldest(game, tag).filter(|&only| only != me);
     }
     let origin = *world.tables[me.sprite].position.get(me.row as usize)?;
-    let (mut least, mut found) = ((f64::INFINITY, 0), None);
+    let (mut least, mut found, mut seen) = ((f64::INFINITY, 0), None, 0);
     space.catch_up(game, world, tag);
     space.near(game, world, tag, origin, |other| {
+        seen += 1;
         let rank = (world.way(me, other).length(), world.id(game, other));
         if other != me && rank < least {
             (least, found) = (rank, Some(other));
         }
         worth_searching(least.0 as f32).next_up()
     });
+    space.searched += seen;
     found
 }
 
@@ -77,10 +84,13 @@ pub fn within(
     found: &mut Vec<Entity>,
 ) {
     space.catch_up(game, world, tag);
+    let mut seen = 0;
     space.near(game, world, tag, world.tables[me.sprite].position[me.row as usize], |other| {
+        seen += 1;
         found.extend((other != me && world.way(me, other).length() <= px).then_some(other));
         (px as f32).next_up().next_up()
     });
+    space.searched += seen;
 }
 
 /// How far a search must go on after a find at `distance`. Nothing is nearer than 0, though a whole pile may tie.

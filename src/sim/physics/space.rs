@@ -22,6 +22,8 @@ const RAY_STRIDE: f32 = 64.0;
 /// It follows one world and one game: replace it when either is replaced.
 #[derive(Default)]
 pub struct Space {
+    /// How many entities queries have looked at. Whoever limits that resets it.
+    pub searched: usize,
     /// What blocking has reported in this tick.
     pub(super) blocked: Vec<Blocked>,
     pub(super) blocking: super::blocking::Plan,
@@ -65,6 +67,7 @@ impl Space {
             layers
         });
         Self {
+            searched: 0,
             blocked: Vec::new(),
             blocking: super::blocking::Plan::new(game),
             store: Store { bodies: Bodies::new(game), ..Store::default() },

@@ -116,6 +116,13 @@ fn live_entities_have_67_million_vars() {
 }
 
 #[test]
+fn a_tick_searches_100_million_entities() {
+    let asker = r#""a": (rules: [(on: Tick, do: [Set("self.z", "distance(b)")])]), "b": ()"#;
+    let piles = r#"(sprite: "a", count: 200000), (sprite: "b", count: 200000, at: (9, 0))"#;
+    refused(&format!("sprites: {{ {asker} }}, place: [{piles}]"), "100000000 entities searched");
+}
+
+#[test]
 fn a_tick_logs_and_shows_16_mib_of_text() {
     use crate::support::{Play, start};
     let text = "x".repeat(100_000);
