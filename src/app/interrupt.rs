@@ -7,21 +7,31 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 /// Lets a game end tidily on such a signal.
-pub(crate) struct Interrupt(Arc<AtomicBool>);
+#[derive(Default)]
+pub(crate) struct Interrupt {
+    ctrl_c: Arc<AtomicBool>,
+    is_answered: bool,
+    terminate: Arc<AtomicBool>,
+}
 
 impl Interrupt {
     pub(crate) fn catch() -> Self {
-        let has_come = Arc::new(AtomicBool::new(false));
+        let caught = Self::default();
         // A second Ctrl+C ends it at once. A second SIGTERM must not, since `timeout` sends two.
-        _ = flag::register_conditional_default(SIGINT, has_come.clone());
-        for signal in [SIGINT, SIGTERM] {
-            // One that cannot be caught still ends the game, only less tidily.
-            _ = flag::register(signal, has_come.clone());
-        }
-        Self(has_come)
+        _ = flag::register_conditional_default(SIGINT, caught.ctrl_c.clone());
+        // One that cannot be caught still ends the game, only less tidily.
+        _ = flag::register(SIGINT, caught.ctrl_c.clone());
+        _ = flag::register(SIGTERM, caught.terminate.clone());
+        caught
     }
 
-    pub(super) fn has_come(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+    /// True once, after the first Ctrl+C.
+    pub(super) fn asks_to_quit(&mut self) -> bool {
+        self.ctrl_c.load(Ordering::Relaxed) && !std::mem::replace(&mut self.is_answered, true)
+    }
+
+    /// Whether the system wants the process gone, with nobody there to ask.
+    pub(super) fn must_end(&self) -> bool {
+        self.terminate.load(Ordering::Relaxed)
     }
 }

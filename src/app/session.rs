@@ -202,7 +202,13 @@ impl Session {
         if self.play.as_ref().map_or(self.failed, Playthrough::has_quit) && !self.editor.is_open() {
             self.quit();
         }
-        self.is_ended || self.options.interrupt.has_come()
+        if self.options.interrupt.asks_to_quit() {
+            self.quit();
+            if !self.is_ended {
+                say("there are unsaved edits: answer in the window, or press Ctrl+C again to drop them");
+            }
+        }
+        self.is_ended || self.options.interrupt.must_end()
     }
 
     /// Tells of something for which the exit status will be 1.

@@ -60,6 +60,21 @@ fn quitting_asks_first_and_a_file_saved_meanwhile_keeps_its_changes() {
     desktop.write("level.ron", &theirs);
     desktop.until_said("Reloaded level.ron");
     desktop.xdotool("key F2 Escape");
+    save_when_asked(&mut desktop);
+    assert_eq!(desktop.read("level.ron"), theirs.replace("left: 40", "left: 48"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn ctrl_c_asks_first_too() {
+    let mut desktop = drag_the_edge(SHIP);
+    desktop.signal("INT");
+    desktop.until_said("unsaved edits");
+    save_when_asked(&mut desktop);
+    assert_eq!(desktop.read("level.ron"), SHIP.replace("left: 40", "left: 48"));
+}
+
+fn save_when_asked(desktop: &mut Desktop) {
     // The question dims the panels, and its Save button is the only grip in the middle that stays bright.
     desktop.until("the question", || {
         let screen = desktop.screen();
@@ -67,7 +82,6 @@ fn quitting_asks_first_and_a_file_saved_meanwhile_keeps_its_changes() {
     });
     desktop.xdotool("key Return");
     assert!(desktop.exit_status().success(), "{}", desktop.terminal());
-    assert_eq!(desktop.read("level.ron"), theirs.replace("left: 40", "left: 48"));
 }
 
 #[test]
