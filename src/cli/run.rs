@@ -5,6 +5,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
+use image::RgbaImage;
 
 use super::common::{Outcome, cannot_write, hear, load_noting_files, progress, script, write_png, write_state};
 use super::film::{Film, TICKS_A_FRAME};
@@ -41,6 +42,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
+    #[cfg(target_os = "linux")]
+    if args.screenshot.is_some() || args.record_gif.is_some() {
+        quieten_mesa();
+    }
     let (project, files) = load_noting_files(&args.level)?;
     for output in [&args.state, &args.screenshot, &args.record_gif].into_iter().flatten() {
         files.guard(output).and(keep_apart(output, &args.input))?;
@@ -70,13 +75,42 @@ pub fn run(args: &Args) -> Outcome {
 
     write_state(args.state.as_deref(), &play)?;
     if let Some(path) = &args.screenshot {
-        write_png(path, &renderer()?.screenshot(&scene(&mut play, args.hitboxes))?)?;
+        write_png(path, &shoot(&mut renderer()?, &scene(&mut play, args.hitboxes), None)?)?;
     }
     outcome
 }
 
+/// Mesa's Vulkan looks for a Wayland display, and prints errors if nothing says where to look, as on a server.
+/// Setting a variable in a running program is `unsafe`, so the program starts over with it.
+#[cfg(target_os = "linux")]
+fn quieten_mesa() {
+    use std::os::unix::process::CommandExt;
+    const WHERE_TO_LOOK: &str = "XDG_RUNTIME_DIR";
+    if let (None, Ok(program)) = (std::env::var_os(WHERE_TO_LOOK), std::env::current_exe()) {
+        // If that fails, the run goes on and Mesa has its say.
+        _ = std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env(WHERE_TO_LOOK, "/dev/null")
+            .exec();
+    }
+}
+
 fn renderer() -> Outcome<Renderer> {
     Ok(Renderer::new(pollster::block_on(Gpu::headless())?))
+}
+
+/// Draws a scene at this `size`, or else at its own. If the device is lost meanwhile, a new one has a try.
+fn shoot(current: &mut Renderer, scene: &Scene, size: Option<UVec2>) -> Outcome<RgbaImage> {
+    let draw = |renderer: &mut Renderer| match size {
+        Some(size) => renderer.capture(scene, size),
+        None => renderer.screenshot(scene),
+    };
+    let mut picture = draw(current);
+    if picture.is_err() && current.gpu().is_lost() {
+        *current = renderer()?;
+        picture = draw(current);
+    }
+    Ok(picture?)
 }
 
 fn scene(play: &mut Playthrough, hitboxes: bool) -> Scene<'_> {
@@ -96,7 +130,7 @@ struct Recording<'a> {
 impl<'a> Recording<'a> {
     fn start(path: &'a Path, play: &mut Playthrough, hitboxes: bool) -> Outcome<Self> {
         let mut renderer = renderer()?;
-        let first = renderer.screenshot(&scene(play, hitboxes))?;
+        let first = shoot(&mut renderer, &scene(play, hitboxes), None)?;
         let size = first.dimensions().into();
         let file = File::create(path).map_err(|error| cannot_write(path, error))?;
         let film = Film::new(BufWriter::new(file), first).map_err(|error| cannot_write(path, error))?;
@@ -104,7 +138,7 @@ impl<'a> Recording<'a> {
     }
 
     fn add(&mut self, play: &mut Playthrough) -> Outcome {
-        let picture = self.renderer.capture(&scene(play, self.hitboxes), self.size)?;
+        let picture = shoot(&mut self.renderer, &scene(play, self.hitboxes), Some(self.size))?;
         Ok(self.film.add(picture).map_err(|error| cannot_write(self.path, error))?)
     }
 

@@ -2,11 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbaImage;
 
 use crate::source::Problem;
+
+/// How often a read-back looks whether drawing has finished. Short beside a frame, and long beside the look.
+const READ_BACK_POLL: Duration = Duration::from_micros(500);
 
 /// An open graphics device. Clones share it.
 #[derive(Clone, Debug)]
@@ -117,14 +121,22 @@ impl Gpu {
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         self.queue.submit([encoder.finish()]);
 
-        // Waiting for a device that is lost panics.
-        if self.is_lost() {
-            return Err(failed(&"the graphics adapter was lost, or has run out of memory"));
-        }
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        mapped.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
+        // `Device::poll` panics if the device is lost while it waits. Submitting nothing makes the same progress, and
+        // reports a loss as any other call does.
+        let outcome = loop {
+            self.queue.submit([]);
+            if self.is_lost() {
+                let problem = failed(&"the graphics adapter was lost, or has run out of memory");
+                return Err(problem.help("try again, or choose another with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan"));
+            }
+            match mapped.recv_timeout(READ_BACK_POLL) {
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                outcome => break outcome,
+            }
+        };
+        outcome.map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         let mut image = RgbaImage::new(texture.width(), texture.height());
         for (to, from) in image.chunks_exact_mut(row as usize).zip(bytes.chunks_exact(padded_row as usize)) {
