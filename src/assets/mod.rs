@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod atlas;
+mod blend;
 mod budget;
 mod cache;
 pub mod fit;
@@ -14,6 +15,7 @@ mod sound;
 mod svg;
 mod xml;
 
+pub use blend::Blend;
 pub use font::{Align, Font, Glyph, Layout};
 pub use library::{Library, split_fragment};
 pub use map::Map;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Blend, Color, Formula, Placement, SpriteId, Subject, TagId, Target, Template};
-use crate::assets::{Frame, Sound};
+use super::{Color, Formula, Placement, SpriteId, Subject, TagId, Target, Template};
+use crate::assets::{Blend, Frame, Sound};
 use crate::source::Span;
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{BVec2, Vec2};
 
 use super::{Behavior, CelId, Color, Formula, LookId, Numbers, Prop, RuleId, SpriteId, TagId, Template, TileSolids};
-use crate::assets::{Align, Font, Frame};
+use crate::assets::{Align, Blend, Font, Frame};
 use crate::collision::{Aabb, Shape};
 use crate::source::Span;
 
@@ -64,13 +64,6 @@ impl Sprite {
 pub struct Slot {
     /// A var's name, or a description of the rule or behaviour that survives edits around it.
     pub key: String,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Blend {
-    #[default]
-    Normal,
-    Additive,
 }
 
 /// What a solid does to an entity that moves into it.

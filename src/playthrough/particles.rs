@@ -198,7 +198,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::level::{Blend, ParticleStyle};
+    use crate::assets::Blend;
+    use crate::level::ParticleStyle;
 
     fn burst() -> Burst {
         let (color, blend) = ([255; 4], Blend::Normal);

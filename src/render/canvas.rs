@@ -4,8 +4,8 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::atlas::{Art, Atlas, Detail, Key, Rim, Stamp};
-use super::list::{List, Order, Quad, Tint};
-use crate::assets::Frame;
+use super::list::{List, Order, Plane, Quad, Tint};
+use crate::assets::{Blend, Frame};
 use crate::collision::{Aabb, Shape, Transform};
 
 /// Corners are rounded to this fraction of a pixel, as a rasteriser would. Their sums and differences are then exact,
@@ -36,6 +36,14 @@ pub(super) struct Canvas {
 impl Canvas {
     pub fn new(atlas: Atlas) -> Self {
         Self { atlas, list: List::default(), area: Aabb::default(), pixelated: false }
+    }
+
+    /// Gives a blend mode to all that `draw` puts in `plane`.
+    #[inline(always)]
+    pub fn blending(&mut self, plane: Plane, blend: Blend, draw: impl FnOnce(&mut Self)) {
+        let first = self.list.len(plane);
+        draw(self);
+        self.list.blend_from(plane, first, blend);
     }
 
     /// The upright box around all that `lens` brings into sight.

@@ -78,11 +78,13 @@ impl Entities {
         for id in game.sprite_ids().filter(|&id| world.tables[id].live > 0) {
             let space = stage.space_of(&game.sprites[id]);
             self.in_sight(canvas, stage, id, &space);
-            if game.sprites[id].tiled.any() {
-                self.draw_tiled(canvas, stage, id, &space);
-            } else {
-                dispatch!(Level::new(), _ => self.draw_rows(canvas, stage, id, &space));
-            }
+            canvas.blending(space.plane, game.sprites[id].blend, |canvas| {
+                if game.sprites[id].tiled.any() {
+                    self.draw_tiled(canvas, stage, id, &space);
+                } else {
+                    dispatch!(Level::new(), _ => self.draw_rows(canvas, stage, id, &space));
+                }
+            });
         }
     }
 
@@ -143,7 +145,9 @@ impl Entities {
                 if transformed(largest, &(ink.lens * placement)).meets(&canvas.area) {
                     let layout = layouts.get(words, &style);
                     let from_anchor = Affine2::from_translation(text.anchor.extent(layout.size).min);
-                    canvas.text(&layout, &style, &(placement * from_anchor), &ink);
+                    canvas.blending(space.plane, game.sprites[entity.sprite].blend, |canvas| {
+                        canvas.text(&layout, &style, &(placement * from_anchor), &ink);
+                    });
                 }
             }
         }

@@ -1,9 +1,13 @@
 //! The quads of one frame, and the order in which they are drawn.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::batch::nearest_whole;
+use super::steps::Step;
+use crate::assets::Blend;
 use crate::collision::broad::Sorter;
 
 /// One instance: a parallelogram in the target's pixels, showing a rectangle of the atlas.
@@ -147,6 +151,8 @@ struct Pile {
     is_stale: bool,
     /// Indices of quads, from back to front.
     sorted: Vec<u32>,
+    /// The quads that need a blend mode of their own, in the order of their pushing.
+    blends: Vec<(Range<u32>, Blend)>,
 }
 
 /// Quads of one rank that were pushed one after another.
@@ -187,6 +193,22 @@ impl List {
         for pile in &mut self.planes {
             pile.quads.clear();
             pile.used = 0;
+            pile.blends.clear();
+        }
+    }
+
+    /// How many quads a plane has so far.
+    #[inline(always)]
+    pub fn len(&self, plane: Plane) -> u32 {
+        self.planes[plane as usize].quads.len() as u32
+    }
+
+    /// Gives a blend mode to a plane's quads from the `first` on. An additive one says so in its tint instead.
+    #[inline(always)]
+    pub fn blend_from(&mut self, plane: Plane, first: u32, blend: Blend) {
+        if !matches!(blend, Blend::Normal | Blend::Additive) {
+            let quads = first..self.len(plane);
+            self.planes[plane as usize].blends.push((quads, blend));
         }
     }
 
@@ -223,17 +245,19 @@ impl List {
         pile.quads.extend(quads);
     }
 
-    /// Replaces the contents of `out` with the quads that are not blank, from back to front, and returns whether any
-    /// of them is tinted. It sorts only when their order has changed, so a blank quad is a cheap way to keep a place.
-    pub fn arrange(&mut self, out: &mut Vec<Quad>) -> bool {
+    /// Replaces the contents of `out` with the quads that are not blank, from back to front, and of `steps` with their
+    /// blend modes. Returns whether any of them is tinted. It sorts only when their order has changed, so a blank quad
+    /// is a cheap way to keep a place.
+    pub fn arrange(&mut self, out: &mut Vec<Quad>, steps: &mut Vec<Step>) -> bool {
+        steps.clear();
         out.resize(self.planes.iter().map(|pile| pile.quads.len()).sum(), Quad::zeroed());
         let (slots, mut filled, mut common) = (out.as_mut_slice(), 0, Tint::WHITE);
-        for Pile { quads, runs, used, is_stale, sorted } in &mut self.planes {
+        for Pile { quads, runs, used, is_stale, sorted, blends } in &mut self.planes {
             if std::mem::take(is_stale) || *used != runs.len() || sorted.len() != quads.len() {
                 runs.truncate(*used);
                 self.sorting.sort(runs, quads.len() as u32, sorted);
             }
-            let quads = quads.as_slice();
+            let (quads, first) = (quads.as_slice(), filled);
             for quad in sorted.iter().map(|&index| &quads[index as usize]) {
                 // With a branch, where a quad goes need not wait until those before it have been fetched.
                 if quad.tint != Tint::BLANK {
@@ -241,6 +265,15 @@ impl List {
                     filled += 1;
                     common.0 &= quad.tint.0;
                 }
+            }
+            if blends.is_empty() {
+                Step::append(steps, Blend::Normal, filled - first);
+                continue;
+            }
+            for index in sorted.iter().filter(|&&index| quads[index as usize].tint != Tint::BLANK) {
+                let next = blends.get(blends.partition_point(|(quads, _)| quads.end <= *index));
+                let own = next.filter(|(quads, _)| quads.contains(index));
+                Step::append(steps, own.map_or(Blend::Normal, |&(_, blend)| blend), 1);
             }
         }
         out.truncate(filled);
@@ -305,7 +338,7 @@ mod tests {
             list.push(order, Quad { texels: [index as u16; 4], tint: Tint::WHITE, ..Quad::zeroed() });
         }
         let mut quads = Vec::new();
-        list.arrange(&mut quads);
+        list.arrange(&mut quads, &mut Vec::new());
         quads.iter().map(|quad| quad.texels[0]).collect()
     }
 

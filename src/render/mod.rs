@@ -1,7 +1,8 @@
 //! Draws a game into any texture view.
 //!
 //! A frame has two halves. [`Renderer::compose`] is all our own work: it turns what can be seen into a sorted list of
-//! quads, and touches no driver. [`Renderer::draw`] hands that list to the GPU as one instanced draw.
+//! quads, and touches no driver. [`Renderer::draw`] hands that list to the GPU as one instanced draw, unless
+//! it has blend modes.
 
 mod art;
 mod atlas;
@@ -15,10 +16,12 @@ mod list;
 mod panels;
 mod particles;
 mod pass;
+mod pipelines;
 mod poses;
 mod raster;
 mod sight;
 mod stage;
+mod steps;
 mod text;
 mod tiles;
 
@@ -81,7 +84,7 @@ impl<'a> Scene<'a> {
 pub struct Tally {
     /// Sprites, tiles, glyphs, particles and lines.
     pub quads: usize,
-    /// One, or two for a target that expects linear light.
+    /// One, or two for a target that expects linear light. Blend modes other than `Additive` take more.
     pub draw_calls: u32,
     /// Pictures, shapes and glyphs that were new to the atlas.
     pub uploads: usize,
@@ -148,7 +151,9 @@ impl Renderer {
             self.entities.forget_stamps();
             self.paint(scene, size);
         }
-        self.composition.is_tinted = self.canvas.list.arrange(&mut self.composition.quads);
+        let Composition { quads, steps, is_tinted, .. } = &mut self.composition;
+        *is_tinted = self.canvas.list.arrange(quads, steps);
+        steps::into_waves(steps, quads);
         let [red, green, blue, _] = premultiply(scene.view.map_or([0; 4], |view| view.game.background));
         self.composition.background = [red, green, blue];
         self.composition.pixelated = self.canvas.pixelated;

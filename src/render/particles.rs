@@ -11,8 +11,9 @@ use super::batch::{Batch, LANES, Lanes, facing};
 use super::canvas::{Axes, Canvas, transformed};
 use super::list::{Order, Tint};
 use super::stage::{Space, Stage};
+use crate::assets::Blend;
 use crate::collision::{Aabb, Shape};
-use crate::level::{Blend, ParticleStyle};
+use crate::level::ParticleStyle;
 use crate::playthrough::Cloud;
 
 /// Some particles of one burst.
@@ -32,7 +33,9 @@ pub(super) fn draw(canvas: &mut Canvas, stage: &Stage) {
         let flight = Affine2::from_mat2_translation(scatter * moment.travel, middle);
         if let Some(stamp) = stamp_if_seen(canvas, cloud, &flight, &space.upright, moment.age) {
             sparks.batch.set_stamp(0..LANES.min(cloud.burst.count as usize), Some(stamp));
-            dispatch!(Level::new(), _ => sparks.draw(canvas, cloud, Axes::of(&flight), moment.age, space));
+            canvas.blending(space.plane, cloud.burst.style.blend, |canvas| {
+                dispatch!(Level::new(), _ => sparks.draw(canvas, cloud, Axes::of(&flight), moment.age, space));
+            });
         }
     }
 }

@@ -1,16 +1,22 @@
-//! Hands a frame's quads to the GPU, as one draw.
+//! Hands a frame's quads to the GPU.
 
 use glam::{UVec2, Vec2};
-use rustc_hash::FxHashMap;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::Tally;
 use super::atlas::Atlas;
 use super::gpu::{Gpu, extent};
 use super::list::Quad;
+use super::pipelines::{Job, Pipelines};
+use super::steps::Step;
+use crate::assets::Blend;
 
 /// The format of the atlas, and of pictures drawn off screen.
 pub(super) const RGBA: TextureFormat = TextureFormat::Rgba8Unorm;
+
+const DRAWN_AND_READ: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::TEXTURE_BINDING);
+/// A frame of more passes is handed over in parts, since a driver takes much memory for each pass that waits.
+const MOST_PASSES: usize = 256;
 
 /// A composed frame.
 #[derive(Default)]
@@ -23,23 +29,24 @@ pub(super) struct Composition {
     pub is_tinted: bool,
     /// From back to front.
     pub quads: Vec<Quad>,
+    /// All of them, in order.
+    pub steps: Vec<Step>,
 }
 
-/// The GPU's side of drawing. Pipelines are made when first needed.
+/// The GPU's side of drawing.
 pub(super) struct Pass {
     pub tally: Tally,
     gpu: Gpu,
-    shader: wgpu::ShaderModule,
-    /// By target format, and by whether they tint.
-    pipelines: FxHashMap<(TextureFormat, bool), wgpu::RenderPipeline>,
-    decoders: FxHashMap<TextureFormat, wgpu::RenderPipeline>,
+    pipelines: Pipelines,
     sizes: wgpu::Buffer,
     instances: wgpu::Buffer,
     /// Smooth, then pixelated.
     samplers: [wgpu::Sampler; 2],
     atlas: Option<wgpu::TextureView>,
-    /// Where a frame is blended when the target would blend it in linear light.
+    /// Where a frame is blended when the target would blend it in linear light, or when it has to be read.
     detour: Option<wgpu::TextureView>,
+    /// What lay behind the last step that needed to know.
+    backdrop: Option<wgpu::TextureView>,
 }
 
 impl Pass {
@@ -50,14 +57,13 @@ impl Pass {
         });
         Self {
             tally: Tally::default(),
-            shader: gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/quads.wgsl")),
-            pipelines: FxHashMap::default(),
-            decoders: FxHashMap::default(),
+            pipelines: Pipelines::default(),
             sizes: buffer(&gpu, "sizes", size_of::<[Vec2; 2]>() as u64, BufferUsages::UNIFORM),
             instances: buffer(&gpu, "quads", size_of::<Quad>() as u64, BufferUsages::VERTEX),
             samplers,
             atlas: None,
             detour: None,
+            backdrop: None,
             gpu,
         }
     }
@@ -69,71 +75,91 @@ impl Pass {
     /// Draws `frame` over the whole of `target`, whose format is `format`.
     pub fn draw(&mut self, frame: &Composition, atlas: &mut Atlas, target: &wgpu::TextureView, format: TextureFormat) {
         self.tally = Tally { quads: frame.quads.len(), atlas: atlas.size(), ..Tally::default() };
+        self.upload_atlas(atlas);
+        let hidden = self.upload_quads(&frame.quads);
+        let sizes = [Vec2::new(2.0, -2.0) / frame.size.as_vec2(), atlas.size().as_vec2().recip()];
+        self.gpu.queue.write_buffer(&self.sizes, 0, bytemuck::bytes_of(&sizes));
+
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if format.is_srgb() || format == TextureFormat::Rgba16Float {
-            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-            let detour = sized(&mut self.detour, &self.gpu, "gamma-space frame", frame.size, usage);
-            self.draw_quads(&mut encoder, frame, atlas, &detour, RGBA);
-            self.decode(&mut encoder, &detour, target, format);
+        let is_linear = format.is_srgb() || format == TextureFormat::Rgba16Float;
+        if is_linear || frame.steps.iter().any(Step::needs_backdrop) {
+            let detour = sized(&mut self.detour, &self.gpu, "gamma-space frame", frame.size, DRAWN_AND_READ);
+            self.draw_steps(&mut encoder, frame, hidden, &detour, RGBA);
+            let mut pass = begin(&mut encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+            self.prepare(&mut pass, frame, if is_linear { Job::Decode } else { Job::Copy }, format, Some(&detour));
+            pass.draw(0..3, 0..1);
         } else {
-            self.draw_quads(&mut encoder, frame, atlas, target, format);
+            self.draw_steps(&mut encoder, frame, hidden, target, format);
         }
         self.gpu.queue.submit([encoder.finish()]);
     }
 
-    fn draw_quads(
+    /// Leaves out the first quads, which are `hidden`.
+    fn draw_steps(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Composition,
-        atlas: &mut Atlas,
+        hidden: usize,
         target: &wgpu::TextureView,
         format: TextureFormat,
     ) {
-        let texture = self.upload_atlas(atlas);
-        let count = self.upload_quads(&frame.quads);
-        let sizes = [Vec2::new(2.0, -2.0) / frame.size.as_vec2(), atlas.size().as_vec2().recip()];
-        self.gpu.queue.write_buffer(&self.sizes, 0, bytemuck::bytes_of(&sizes));
-
-        let tints = frame.is_tinted;
-        let pipeline = self.pipelines.entry((format, tints)).or_insert_with(|| {
-            let instances = wgpu::VertexBufferLayout {
-                array_stride: size_of::<Quad>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4, 2 => Uint16x4, 3 => Unorm8x4],
-            };
-            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let target = wgpu::ColorTargetState { blend, ..format.into() };
-            pipeline(&self.gpu, &self.shader, if tints { "tinted" } else { "untinted" }, &[Some(instances)], target)
-        });
-        let resources = [
-            self.sizes.as_entire_binding(),
-            wgpu::BindingResource::TextureView(&texture),
-            wgpu::BindingResource::Sampler(&self.samplers[usize::from(frame.pixelated)]),
-        ];
         let [r, g, b] = frame.background.map(|channel| f64::from(channel) / 255.0);
-        let mut pass = begin(&self.gpu, encoder, target, wgpu::Color { r, g, b, a: 1.0 }, pipeline, resources);
-        pass.set_vertex_buffer(0, self.instances.slice(..));
-        pass.draw(0..4, 0..count);
-        self.tally.draw_calls += 1;
+        let mut pass = begin(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }));
+        let mut passes = 0;
+        for step in &frame.steps {
+            let [first, end] = [step.quads.start, step.quads.end].map(|index| index.saturating_sub(hidden) as u32);
+            let mut backdrop = None;
+            if step.needs_backdrop() {
+                drop(pass);
+                passes += 2;
+                if passes % MOST_PASSES == 0 {
+                    let next = self.gpu.device.create_command_encoder(&Default::default());
+                    self.gpu.queue.submit([std::mem::replace(encoder, next).finish()]);
+                }
+                let kept =
+                    backdrop.insert(sized(&mut self.backdrop, &self.gpu, "backdrop", frame.size, DRAWN_AND_READ));
+                pass = begin(encoder, kept, wgpu::LoadOp::Load);
+                self.prepare(&mut pass, frame, Job::Keep, RGBA, Some(target));
+                pass.draw(0..4, first..end);
+                drop(pass);
+                pass = begin(encoder, target, wgpu::LoadOp::Load);
+            }
+            let job =
+                if frame.is_tinted || step.blend != Blend::Normal { Job::Blend(step.blend) } else { Job::Untinted };
+            self.prepare(&mut pass, frame, job, format, backdrop.as_ref());
+            pass.draw(0..4, first..end);
+        }
     }
 
-    fn decode(
+    /// Gets a pass ready for one draw into a target of this `format`. Some jobs `read` another frame.
+    fn prepare(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: &wgpu::TextureView,
-        target: &wgpu::TextureView,
+        pass: &mut wgpu::RenderPass,
+        frame: &Composition,
+        job: Job,
         format: TextureFormat,
+        read: Option<&wgpu::TextureView>,
     ) {
-        let pipeline = self.decoders.entry(format).or_insert_with(|| {
-            let shader = self.gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/decode.wgsl"));
-            pipeline(&self.gpu, &shader, "decode", &[], format.into())
-        });
-        let resources = [wgpu::BindingResource::TextureView(frame)];
-        begin(&self.gpu, encoder, target, wgpu::Color::BLACK, pipeline, resources).draw(0..3, 0..1);
+        let resources = [
+            Some(self.sizes.as_entire_binding()),
+            self.atlas.as_ref().map(wgpu::BindingResource::TextureView),
+            Some(wgpu::BindingResource::Sampler(&self.samplers[usize::from(frame.pixelated)])),
+            read.map(wgpu::BindingResource::TextureView),
+        ];
+        let entry = |&binding| Some(wgpu::BindGroupEntry { binding, resource: resources[binding as usize].clone()? });
+        let entries = &Vec::from_iter(job.bindings().iter().filter_map(entry));
+        let pipeline = self.pipelines.get(&self.gpu, job, format);
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: Some("frame"), layout: &pipeline.get_bind_group_layout(0), entries };
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.gpu.device.create_bind_group(&descriptor), &[]);
+        if job.draws_quads() {
+            pass.set_vertex_buffer(0, self.instances.slice(..));
+        }
         self.tally.draw_calls += 1;
     }
 
-    fn upload_atlas(&mut self, atlas: &mut Atlas) -> wgpu::TextureView {
+    fn upload_atlas(&mut self, atlas: &mut Atlas) {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         let view = sized(&mut self.atlas, &self.gpu, "atlas", atlas.size(), usage);
         for (UVec2 { x, y }, pixels) in atlas.take_uploads() {
@@ -143,11 +169,10 @@ impl Pass {
             self.gpu.queue.write_texture(place, &pixels, layout, extent(pixels.dimensions().into()));
             self.tally.uploads += 1;
         }
-        view
     }
 
-    /// Returns how many were uploaded. Any device takes seven million; of more than it takes, the hindmost are hidden.
-    fn upload_quads(&mut self, quads: &[Quad]) -> u32 {
+    /// Any device takes seven million. Of more than it takes the hindmost are hidden, and it returns how many.
+    fn upload_quads(&mut self, quads: &[Quad]) -> usize {
         let largest = self.gpu.device.limits().max_buffer_size;
         let hidden = (quads.len() as u64).saturating_sub(largest / size_of::<Quad>() as u64);
         let quads = &quads[hidden as usize..];
@@ -156,7 +181,7 @@ impl Pass {
             self.instances = buffer(&self.gpu, "quads", size.next_power_of_two().min(largest), BufferUsages::VERTEX);
         }
         self.gpu.queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(quads));
-        quads.len() as u32
+        hidden as usize
     }
 }
 
@@ -177,56 +202,19 @@ fn sized(
     slot.get_or_insert_with(|| gpu.texture(label, size, RGBA, usage).create_view(&Default::default())).clone()
 }
 
-fn pipeline(
-    gpu: &Gpu,
-    module: &wgpu::ShaderModule,
-    fragment: &str,
-    buffers: &[Option<wgpu::VertexBufferLayout>],
-    target: wgpu::ColorTargetState,
-) -> wgpu::RenderPipeline {
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(fragment),
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
-/// Clears `target`, and gets ready to draw to it with `resources` bound in order.
-fn begin<'a, const N: usize>(
-    gpu: &Gpu,
+fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
-    clear: wgpu::Color,
-    pipeline: &wgpu::RenderPipeline,
-    resources: [wgpu::BindingResource; N],
+    load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    let layout = &pipeline.get_bind_group_layout(0);
-    let bindings =
-        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("frame"), layout, entries: &entries });
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("frame"),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: target,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         })],
         ..Default::default()
-    });
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, &bindings, &[]);
-    pass
+    })
 }

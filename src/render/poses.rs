@@ -8,7 +8,8 @@ use super::batch::{Batch, LANES, Lanes, Pairs, facing};
 use super::canvas::{Axes, Ink};
 use super::list::{Order, Rank, Tint, rank};
 use super::stage::{Space, Stage, earlier, earlier_angle};
-use crate::level::{Art, Blend, CelId, SpriteId};
+use crate::assets::Blend;
+use crate::level::{Art, CelId, SpriteId};
 use crate::sim::{Table, flag};
 
 /// All that the choice of a stamp depends on.

@@ -1,6 +1,6 @@
 //! Draws the layers of Tiled maps. Only the cells in sight are looked at, so a map's size costs nothing.
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::atlas::Stamp;
 use super::canvas::{Canvas, Ink};
@@ -8,9 +8,12 @@ use super::list::{Order, Plane, Tint};
 use super::stage::{Stage, affine};
 use super::text::{Layouts, Style};
 use crate::assets::map::{Cell, Cells, Content, Layer, Look, Map, Object};
-use crate::assets::{Align, Font, Frame};
+use crate::assets::{Align, Blend, Font, Frame};
 use crate::collision::{Aabb, Transform};
 use crate::level::{Scenery, TICK_RATE};
+
+/// No picture is drawn farther than this from its cell's foot.
+const NUDGE_PX: f32 = 2.0;
 
 /// Memory that is kept from frame to frame.
 #[derive(Default)]
@@ -35,14 +38,20 @@ impl Tiles {
             let ink = Ink {
                 lens: lens * Affine2::from_translation(shift),
                 order: if scenery.in_front { Order::over } else { Order::under }(space.plane, scenery.z),
-                tint: tint(layer, Vec4::ONE),
+                tint: picture_tint(layer, 1.0),
             };
             match &layer.content {
-                Content::Cells(cells) => self.cells(canvas, scenery, cells, seconds, &ink),
-                Content::Image { frame, repeat } if repeat.any() => {
-                    canvas.pattern(frame, (*repeat).into(), &Affine2::IDENTITY, &ink)
+                Content::Cells(cells) => {
+                    canvas
+                        .blending(space.plane, layer.blend, |canvas| self.cells(canvas, scenery, cells, seconds, &ink));
                 }
-                Content::Image { frame, .. } => canvas.picture(frame, &Affine2::IDENTITY, &ink),
+                Content::Image { frame, repeat } => canvas.blending(space.plane, layer.blend, |canvas| {
+                    if repeat.any() {
+                        canvas.pattern(frame, (*repeat).into(), &Affine2::IDENTITY, &ink);
+                    } else {
+                        canvas.picture(frame, &Affine2::IDENTITY, &ink);
+                    }
+                }),
                 Content::Objects { objects, .. } => {
                     let sight = canvas.in_sight(&ink.lens);
                     for &(index, bounds) in scenery.objects.iter().filter(|(_, bounds)| bounds.meets(&sight)) {
@@ -56,7 +65,7 @@ impl Tiles {
 
     fn cells(&mut self, canvas: &mut Canvas, scenery: &Scenery, cells: &Cells, seconds: f64, ink: &Ink) {
         let (map, sight) = (&*scenery.map, canvas.in_sight(&ink.lens));
-        let feet = Aabb { min: sight.min - scenery.reach.max, max: sight.max - scenery.reach.min };
+        let feet = Aabb { min: sight.min - scenery.reach.max, max: sight.max - scenery.reach.min }.grown(NUDGE_PX);
         self.in_sight.clear();
         self.prepared.clear();
         cells.near(&map.grid, &feet, |cell| self.in_sight.push(cell));
@@ -70,8 +79,7 @@ impl Tiles {
                 (canvas.picture_stamp(frame, &(ink.lens.matrix2 * placement.matrix2)), placement)
             });
             if let Some(stamp) = stamp {
-                // Diamonds of an odd size would stand between pixels.
-                let foot = (map.grid.foot(cell.at) + Vec2::new(0.25, 0.5)).floor();
+                let foot = cells.drawn_foot(&map.grid, cell.at);
                 let placement = Affine2 { translation: placement.translation + foot, ..*placement };
                 canvas.stamp(stamp, &placement, &at_depth(scenery, foot.y, ink));
             }
@@ -87,17 +95,17 @@ fn at_depth(scenery: &Scenery, bottom: f32, ink: &Ink) -> Ink {
 }
 
 fn object(canvas: &mut Canvas, layouts: &mut Layouts, scenery: &Scenery, object: &Object, seconds: f64, ink: &Ink) {
-    let ink = |color: Vec4| Ink { tint: tint(scenery.layer(), color.with_w(color.w * object.opacity)), ..*ink };
+    let layer = scenery.layer();
     match &object.look {
         Look::Unseen => {}
         &Look::Tile(tile) => {
             let (frame, mut placement) = pose(&scenery.map, tile, &object.transform, seconds);
             // As in Tiled, what is only moved keeps to whole pixels, and so stays sharp.
             if placement.matrix2 == Mat2::IDENTITY {
-                let offset = scenery.layer().offset;
-                placement.translation = (placement.translation + offset + 0.5).floor() - offset.round();
+                placement.translation = (placement.translation + layer.offset + 0.5).floor() - layer.offset.round();
             }
-            canvas.picture(frame, &placement, &ink(Vec4::ONE));
+            let ink = Ink { tint: picture_tint(layer, object.opacity), ..*ink };
+            canvas.blending(ink.order.plane, layer.blend, |canvas| canvas.picture(frame, &placement, &ink));
         }
         Look::Text(text) => {
             let (font, wrap) = (&*Font::standard(), text.wrap.then_some(object.size.x));
@@ -109,12 +117,8 @@ fn object(canvas: &mut Canvas, layouts: &mut Layouts, scenery: &Scenery, object:
                 Align::Right => 1.0,
             };
             let corner = (object.size - layout.size) * Vec2::new(across, text.drop) - object.size / 2.0;
-            canvas.text(
-                &layout,
-                &style,
-                &(affine(&object.transform) * Affine2::from_translation(corner)),
-                &ink(text.color),
-            );
+            let ink = Ink { tint: Tint::mixed(text.color * 255.0, layer.opacity * object.opacity), ..*ink };
+            canvas.text(&layout, &style, &(affine(&object.transform) * Affine2::from_translation(corner)), &ink);
         }
     }
 }
@@ -127,6 +131,6 @@ fn pose<'a>(map: &'a Map, tile: u32, transform: &Transform, seconds: f64) -> (&'
     (frame, affine(transform) * centred)
 }
 
-fn tint(layer: &Layer, color: Vec4) -> Tint {
-    Tint::mixed(layer.color * color * 255.0, 1.0).adding(layer.additive)
+fn picture_tint(layer: &Layer, opacity: f32) -> Tint {
+    Tint::mixed(layer.tint * 255.0, layer.opacity * opacity).adding(layer.blend == Blend::Additive)
 }

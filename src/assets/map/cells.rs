@@ -1,9 +1,9 @@
 //! The cells of one layer, in square chunks, so that empty space costs neither memory nor time.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::Grid;
+use super::grid::{Grid, parity};
 use crate::collision::Aabb;
 
 /// A chunk's side is 2 to this power: 16 cells, as in Tiled's own infinite maps.
@@ -33,6 +33,8 @@ pub struct Cells {
     slots: Vec<u32>,
     /// The stamps that occur here.
     pub stamps: Vec<u32>,
+    /// How far from its foot a picture is drawn, where column and row add up to an even number and to an odd one.
+    pub(super) nudges: [Vec2; 2],
 }
 
 impl Cells {
@@ -77,8 +79,19 @@ impl Cells {
 
     /// A box around the feet of all the cells, if there are any.
     pub fn feet_bounds(&self, grid: &Grid) -> Option<Aabb> {
+        self.span().map(|(min, max)| grid.feet_bounds(min, max))
+    }
+
+    /// The least and greatest coordinates that the chunks hold, if there are any.
+    pub(super) fn span(&self) -> Option<(IVec2, IVec2)> {
         let corners = self.corners.iter().copied();
-        Some(grid.feet_bounds(corners.clone().reduce(IVec2::min)?, corners.reduce(IVec2::max)? + (SIDE - 1)))
+        Some((corners.clone().reduce(IVec2::min)?, corners.reduce(IVec2::max)? + (SIDE - 1)))
+    }
+
+    /// The whole pixel on which a cell's picture stands. The feet of diamonds of an odd size lie between pixels.
+    #[inline]
+    pub fn drawn_foot(&self, grid: &Grid, cell: IVec2) -> Vec2 {
+        (grid.foot(cell) + self.nudges[parity(cell)] + Vec2::new(0.25, 0.5)).floor()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where the cells of each orientation lie.
 
-use glam::{Affine2, IVec2, Mat2, Vec2};
+use glam::{Affine2, DVec2, IVec2, Mat2, Vec2};
 
 use crate::assets::damaged;
 use crate::assets::xml::Element;
@@ -74,10 +74,11 @@ impl Grid {
             }
             Staggered | Hexagonal => {
                 let axis = map.choose("staggeraxis", &[("y", 1), ("x", 0)])?;
-                // Tiled keeps to whole pixels here, by rounding down.
-                let cell = (cell / 2.0).floor() * 2.0;
                 let side =
                     Vec2::AXES[axis] * if orientation == Hexagonal { map.number("hexsidelength", 0.0)? } else { 0.0 };
+                // Tiled keeps to whole pixels here, by rounding down: once the cell, and now its slanted parts.
+                let kept = if version(map)[..] < [1, 10, 1][..] { Vec2::ZERO } else { side };
+                let cell = ((cell - kept) / 2.0).trunc() * 2.0 + kept;
                 let mut step = cell;
                 step[axis] = ((cell - side)[axis] / 2.0).trunc() + side[axis];
                 let parity = map.choose("staggerindex", &[("odd", 1), ("even", 0)])?;
@@ -97,6 +98,30 @@ impl Grid {
     pub fn foot(&self, cell: IVec2) -> Vec2 {
         let shift = self.stagger.filter(|stagger| stagger.shifts(cell)).map_or(Vec2::ZERO, |stagger| stagger.shift);
         self.feet.transform_point2(cell.as_vec2()) + shift
+    }
+
+    /// Where Tiled exports the pictures of a layer that spans the cells from `min` to `max`, measured from their feet,
+    /// for each [`parity`]. They `reach` so far right of their feet, and below.
+    ///
+    /// It walks an isometric grid from the diamond under the top left of all that, by half a cell rounded down. So
+    /// with an odd size, where the walk starts decides which way each row is rounded.
+    pub(super) fn nudges(&self, min: IVec2, max: IVec2, reach: Vec2) -> [Vec2; 2] {
+        let mut nudges = [Vec2::ZERO; 2];
+        let Some(top) = self.isometric_top().filter(|_| self.cell % 2.0 != Vec2::ZERO) else { return nudges };
+        let (low, high, half) = (min.as_vec2(), max.as_vec2() + 1.0, (self.cell / 2.0).floor());
+        let corner = (Vec2::new(low.x - high.y, low.x + low.y) * self.cell / 2.0).trunc() - reach;
+        let corner = corner + Vec2::X * self.cell.x;
+        let cells = corner.as_dvec2() / self.cell.as_dvec2();
+        let first = DVec2::new(cells.y + cells.x, cells.y - cells.x).floor().as_ivec2();
+        let foot = self.foot(first) + Vec2::X * (self.cell.x / 2.0 - half.x);
+        let within = corner + top - foot;
+        let (is_above, is_left) = (-within.y > half.y, within.x < half.x);
+        let (beside, step) = if is_left { (IVec2::Y, -half.x) } else { (IVec2::X, half.x) };
+        let lift = if is_above { self.cell.y / 2.0 - half.y } else { 0.0 };
+        for (cell, x) in [(first, foot.x), (first.wrapping_add(beside), foot.x + step)] {
+            nudges[parity(cell)] = Vec2::new(x.trunc() - self.foot(cell).x, lift);
+        }
+        nudges
     }
 
     /// The top corner of the first cell, if the grid is isometric.
@@ -156,6 +181,18 @@ impl Stagger {
     fn shifts(&self, cell: IVec2) -> bool {
         cell[self.axis] & 1 == self.parity
     }
+}
+
+/// Tells apart the two sets of rows, as seen on screen, of an isometric grid.
+#[inline]
+pub(super) fn parity(cell: IVec2) -> usize {
+    ((cell.x ^ cell.y) & 1) as usize
+}
+
+/// The version of Tiled that saved a map, or else of its format.
+fn version(map: Element) -> Vec<u32> {
+    let written = map.text("tiledversion").or(map.text("version")).unwrap_or_default();
+    written.split('.').map_while(|part| part.parse().ok()).collect()
 }
 
 /// Projects the objects of an isometric grid that has `rows` rows. Their unit is the cell's height, along both axes.

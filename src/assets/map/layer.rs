@@ -1,10 +1,13 @@
 //! Layers and the groups around them.
 
+use std::sync::Arc;
+
 use glam::{BVec2, IVec2, Vec2, Vec4};
 
 use super::cells::Builder;
 use super::{Cells, Content, Layer, Reader, check_reach, class, color, data, properties, unit_color};
 use crate::assets::xml::Element;
+use crate::assets::{Blend, Frame};
 use crate::collision::Aabb;
 use crate::source::{LARGEST_FILE, MAX_NESTING, Problem};
 
@@ -17,8 +20,9 @@ pub(super) fn outermost() -> Layer {
         tags: Vec::new(),
         offset: Vec2::ZERO,
         parallax: Vec2::ONE,
-        color: Vec4::ONE,
-        additive: false,
+        tint: Vec4::ONE,
+        opacity: 1.0,
+        blend: Blend::Normal,
         visible: true,
         z: None,
         content: Content::Cells(Cells::default()),
@@ -42,8 +46,9 @@ impl Layer {
                 .collect(),
             offset: self.offset + element.pair("offsetx", "offsety", Vec2::ZERO)?,
             parallax: self.parallax * element.pair("parallaxx", "parallaxy", Vec2::ONE)?,
-            color: self.color * tint * Vec4::ONE.with_w(element.number("opacity", 1.0)?.clamp(0.0, 1.0)),
-            additive: self.additive || element.text("mode") == Some("add"),
+            tint: self.tint * tint,
+            opacity: self.opacity * element.number("opacity", 1.0)?.clamp(0.0, 1.0),
+            blend: element.choose("mode", &Blend::NAMES.map(|(blend, _, word)| (word, blend)))?,
             visible: self.visible && element.flag("visible", true),
             z: z.map(|(_, z)| z as f32).or(self.z),
             content: Content::Cells(Cells::default()),
@@ -58,33 +63,42 @@ impl Reader<'_, '_> {
         if depth > MAX_NESTING {
             return Err(element.blame(Problem::new(format!("groups nest deeper than the limit of {MAX_NESTING}"))));
         }
-        for child in element.children() {
-            if let Some(mode) = child.text("mode").filter(|mode| !matches!(*mode, "normal" | "add"))
-                && self.map.warning.is_none()
-            {
-                let problem = Problem::new(format!("the blend mode `{mode}` is drawn as `normal`"));
-                self.map.warning = Some(child.blame(problem.help("use Normal or Add, or a tint colour")));
-            }
+        let is_layer = |child: &Element| matches!(child.name(), "group" | "layer" | "objectgroup" | "imagelayer");
+        for child in element.children().filter(is_layer) {
+            let layer = group.inner(child)?;
+            self.is_tinted = layer.tint != Vec4::ONE;
             let content = match child.name() {
                 "group" => {
-                    self.group(child, &group.inner(child)?, depth + 1)?;
+                    self.group(child, &layer, depth + 1)?;
                     continue;
                 }
                 "layer" => Content::Cells(self.cells(child)?),
                 "objectgroup" => self.objects(child)?,
                 // Tiled writes an image layer even while it has no picture.
-                "imagelayer" => match child.child("image").filter(|image| image.text("source") != Some("")) {
+                _ => match child.child("image").filter(|image| image.text("source") != Some("")) {
                     Some(image) => Content::Image {
-                        frame: self.image(image, self.path)?,
+                        frame: self.image(image, self.path).and_then(|frame| self.under_tint(frame))?,
                         repeat: BVec2::new(child.flag("repeatx", false), child.flag("repeaty", false)),
                     },
                     None => Content::Cells(Cells::default()),
                 },
-                _ => continue,
             };
-            self.map.layers.push(Layer { content, ..group.inner(child)? });
+            self.map.layers.push(Layer { content, ..layer });
         }
         Ok(())
+    }
+
+    /// A frame as the current layer's tint finds it. Tiled lays it on white first, and restores its alpha afterwards.
+    pub(super) fn under_tint(&self, frame: Arc<Frame>) -> Result<Arc<Frame>, Problem> {
+        if !self.is_tinted || frame.pixels.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX)) {
+            return Ok(frame);
+        }
+        self.library.budget.spend_on_frames(frame.size, 1)?;
+        let mut pixels = frame.pixels.clone();
+        for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
+            *color = color.map(|channel| !((u16::from(!channel) * u16::from(*alpha) + 127) / 255) as u8);
+        }
+        Ok(Arc::new(Frame::trimmed(frame.size, frame.offset, pixels)))
     }
 
     fn cells(&mut self, layer: Element) -> Result<Cells, Problem> {
@@ -111,7 +125,11 @@ impl Reader<'_, '_> {
         }
         self.cells += claimed.max(builder.slots().into());
         self.library.budget.spend(4 * u64::from(builder.slots()))?;
-        Ok(builder.finish())
+        let mut cells = builder.finish();
+        if let Some((min, max)) = cells.span() {
+            cells.nudges = self.map.grid.nudges(min, max, self.tilesets.reach(&cells.stamps));
+        }
+        Ok(cells)
     }
 
     /// Refuses a layer that `claimed` too many cells, or scatters its few over too many chunks, which it has `stored`.

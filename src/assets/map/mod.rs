@@ -23,7 +23,7 @@ use self::tileset::Tilesets;
 use super::budget::frame_bytes;
 use super::cache::Sources;
 use super::xml::{self, Element};
-use super::{Align, Clip, Frame, Library, Picture};
+use super::{Align, Blend, Clip, Frame, Library, Picture};
 use crate::collision::{Aabb, Shape, Transform, direction};
 use crate::source::{Problem, decode_text};
 
@@ -42,8 +42,6 @@ pub struct Map {
     pub classes: BTreeSet<String>,
     /// With the view centred here, parallax shifts nothing.
     pub parallax_origin: Vec2,
-    /// The first thing that will not look as it does in Tiled.
-    pub warning: Option<Problem>,
 }
 
 /// Number and bool properties, by name. A later one overrides an earlier.
@@ -81,10 +79,12 @@ pub struct Layer {
     pub offset: Vec2,
     /// How far it moves when the camera does; 1 is with the world.
     pub parallax: Vec2,
-    /// Tint and opacity, with straight alpha.
-    pub color: Vec4,
-    /// Whether it adds its light to what is behind it.
-    pub additive: bool,
+    /// Multiplies its pictures, but not its text. With straight alpha.
+    pub tint: Vec4,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// How each of its pictures in turn meets what is behind it. As in Tiled, a group has no say in this.
+    pub blend: Blend,
     /// Whether it is drawn. A hidden layer still collides.
     pub visible: bool,
     /// Its `z` property.
@@ -209,6 +209,8 @@ struct Reader<'a, 'f> {
     tilesets: Tilesets,
     /// The cells of all layers so far.
     cells: u64,
+    /// Whether the layer that is being read has a tint.
+    is_tinted: bool,
 }
 
 impl Map {
@@ -222,10 +224,10 @@ impl Map {
             stamps: Vec::new(),
             layers: Vec::new(),
             classes: BTreeSet::new(),
-            warning: None,
             parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?,
         };
-        let mut reader = Reader { library, sources, path, map, tilesets: Tilesets::default(), cells: 0 };
+        let mut reader =
+            Reader { library, sources, path, map, tilesets: Tilesets::default(), cells: 0, is_tinted: false };
         reader.tilesets.of_map = reader.numbering(root, path)?;
         reader.group(root, &layer::outermost(), 0)?;
         Ok(reader.map)

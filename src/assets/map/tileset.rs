@@ -30,11 +30,22 @@ pub(super) type Numbering = Rc<[(u32, Rc<Tileset>)]>;
 pub(super) struct Tilesets {
     pub of_map: Numbering,
     by_path: FxHashMap<PathBuf, Rc<Tileset>>,
-    /// Indices into the map's tiles, by tileset and id.
-    tiles: FxHashMap<(u32, u32), u32>,
-    /// Indices into the map's stamps, by tile number.
-    stamps: FxHashMap<u32, u32>,
+    /// Indices into the map's tiles, by tileset, id and whether they are for tinted layers.
+    tiles: FxHashMap<(u32, u32, bool), u32>,
+    /// Indices into the map's stamps, by tile number: for plain layers, and for tinted ones.
+    stamps: [FxHashMap<u32, u32>; 2],
+    /// The tileset of each stamp.
+    of_stamps: Vec<Rc<Tileset>>,
     count: u32,
+}
+
+impl Tilesets {
+    /// How far right of their feet, and below, Tiled reckons that some stamps can reach, whichever way they are turned.
+    pub(super) fn reach(&self, stamps: &[u32]) -> Vec2 {
+        let sets = stamps.iter().map(|&stamp| &self.of_stamps[stamp as usize]);
+        let longest = sets.clone().map(|set| set.longest_side).fold(0.0, f32::max);
+        sets.map(|set| set.offset).fold(Vec2::ZERO, Vec2::max) + Vec2::X * longest
+    }
 }
 
 pub(super) struct Tileset {
@@ -43,6 +54,8 @@ pub(super) struct Tileset {
     sheet: Option<Sheet>,
     described: FxHashMap<u32, Described>,
     offset: Vec2,
+    /// Of any of its tiles.
+    longest_side: f32,
     /// Whether tiles are scaled to the map's cells.
     fills_cell: bool,
     keeps_aspect: bool,
@@ -157,6 +170,7 @@ impl Reader<'_, '_> {
             sheet,
             described,
             offset: element.child("tileoffset").map_or(Ok(Vec2::ZERO), |offset| offset.pair("x", "y", Vec2::ZERO))?,
+            longest_side: element.pair("tilewidth", "tileheight", Vec2::ZERO)?.max_element(),
             fills_cell: element.choose("tilerendersize", &[("tile", false), ("grid", true)])?,
             keeps_aspect: element.choose("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?,
             alignment: element.choose("objectalignment", &alignments)?.map(Vec2::from),
@@ -229,7 +243,7 @@ impl Reader<'_, '_> {
     /// The index of the stamp that a tile number means in a cell.
     #[inline]
     pub(super) fn stamp(&mut self, number: u32, asker: Element) -> Result<u32, Problem> {
-        match self.tilesets.stamps.get(&number) {
+        match self.tilesets.stamps[usize::from(self.is_tinted)].get(&number) {
             Some(&stamp) => Ok(stamp),
             None => self.new_stamp(number).map_err(|problem| asker.blame(problem)),
         }
@@ -248,7 +262,8 @@ impl Reader<'_, '_> {
         };
         transform.position += Vec2::new(size.x, -size.y) / 2.0;
         self.map.stamps.push(Stamp { tile, transform });
-        self.tilesets.stamps.insert(number, self.map.stamps.len() as u32 - 1);
+        self.tilesets.of_stamps.push(set);
+        self.tilesets.stamps[usize::from(self.is_tinted)].insert(number, self.map.stamps.len() as u32 - 1);
         Ok(self.map.stamps.len() as u32 - 1)
     }
 
@@ -258,7 +273,7 @@ impl Reader<'_, '_> {
         let (first, set) = (numbering.iter().rfind(|(first, _)| *first <= number))
             .ok_or_else(|| damaged(format!("tile number {number} is in none of the tilesets")))?;
         let id = number - first;
-        if let Some(&index) = self.tilesets.tiles.get(&(set.number, id)) {
+        if let Some(&index) = self.tilesets.tiles.get(&(set.number, id, self.is_tinted)) {
             return Ok((index, Rc::clone(set)));
         }
         let plain = Described::default();
@@ -278,19 +293,19 @@ impl Reader<'_, '_> {
             shapes: shapes.clone(),
             properties: properties.clone(),
         });
-        self.tilesets.tiles.insert((set.number, id), index);
+        self.tilesets.tiles.insert((set.number, id, self.is_tinted), index);
         Ok((index, Rc::clone(set)))
     }
 
     fn frame(&self, set: &Tileset, id: u32) -> Result<Arc<Frame>, Problem> {
         if let Some(frame) = set.described.get(&id).and_then(|tile| tile.frame.as_ref()) {
-            return Ok(Arc::clone(frame));
+            return self.under_tint(Arc::clone(frame));
         }
         let Some((sheet, corner)) = set.sheet.as_ref().and_then(|sheet| Some((sheet, sheet.corner(id)?))) else {
             return Err(Problem::new(format!("the tileset `{}` has no tile {id}", set.name))
                 .help("open the map in Tiled, where such tiles show as red crosses, and paint over them"));
         };
         self.library.budget.spend_on_frames(sheet.tile, 1)?;
-        Ok(Arc::new(Frame::new(sheet.image.cut(corner, sheet.tile))))
+        self.under_tint(Arc::new(Frame::new(sheet.image.cut(corner, sheet.tile))))
     }
 }

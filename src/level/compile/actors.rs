@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
@@ -26,7 +26,7 @@ impl<'a> Compiler<'a> {
             };
             let mut numbers = self.pose(map, actor, outfit, look.unwrap_or(self.game.sprites[sprite].look));
             let has_color = parts.last("color").is_some();
-            let opacity = layer.color.w * object.opacity;
+            let opacity = layer.tint.w * layer.opacity * object.opacity;
             if !layer.visible || opacity == 0.0 || (outfit == Outfit::Shape && !has_color) {
                 numbers.insert(Prop::Visible, 0.0);
             } else if opacity < 1.0 {
@@ -42,8 +42,10 @@ impl<'a> Compiler<'a> {
                     _ => {}
                 }
             }
-            let tint = (layer.color.with_w(1.0) * 255.0).round().to_array().map(|channel| channel as u8);
-            let color = Some(tint).filter(|&tint| tint != [u8::MAX; 4] && !has_color);
+            let own_color = self.game.sprites[sprite].color;
+            let tinted = layer.tint.with_w(1.0) * Vec4::from(own_color.map(f32::from));
+            let color =
+                Some(tinted.round().to_array().map(|channel| channel as u8)).filter(|&color| color != own_color);
             let settings = Vec::from_iter(vars.into_iter().map(|(field, value)| Setting { field, value }));
             let is_plain = name.is_none() && look.is_none() && color.is_none() && settings.is_empty();
             let extra = (!is_plain).then(|| Box::new(PlacementExtra { name, count: None, look, color, settings }));
@@ -98,7 +100,11 @@ impl<'a> Compiler<'a> {
         } else {
             direction(angle_deg.into()).as_vec2().rotate(extent.centre() * stretch)
         };
-        let at = map.terrain.point(position + layer.offset - middle);
+        let mut at = map.terrain.point(position + layer.offset - middle);
+        // A sprite's parallax is measured from the starting view, and a layer's from its map's origin for it.
+        if self.at_rest().is_none() && self.definitions[actor.sprite.index()].parts.last("parallax").is_none() {
+            at += (1.0 - sprite.parallax) * (self.game.size / 2.0 - map.terrain.point(map.terrain.map.parallax_origin));
+        }
         numbers.extend([(Prop::X, at.x), (Prop::Y, at.y)]);
         numbers
     }

@@ -12,6 +12,8 @@ use crate::source::{MAX_NESTING, Problem, nearest};
 /// Every entity carries all of its sprite's vars, and animations are looked for one by one.
 const MOST_ENTRIES: usize = 1024;
 
+const PARALLAX: std::ops::RangeInclusive<f32> = -1e3..=1e3;
+
 #[rustfmt::skip]
 const FIELDS: [&str; 35] = [
     "image", "like", "tags", "sheet", "animations", "animation", "frame", "text", "font", "font_size", "align", "wrap",
@@ -61,7 +63,7 @@ impl<'a> Compiler<'a> {
             let own = Parts(history[first..].iter().map(|&(_, value)| value).collect());
             let span = history[history.len() - 1].0.span();
             if history[0].0.spend(cost::SPRITE_COST).is_some() {
-                self.add_sprite(Sprite { name: name.to_string(), span, ..Sprite::default() }, own);
+                self.add_sprite(Sprite { name: name.to_string(), span, parallax: Vec2::ONE, ..Sprite::default() }, own);
             }
         }
         let bases: Vec<_> = self.game.sprite_ids().map(|sprite| self.base(sprite)).collect();
@@ -201,9 +203,9 @@ impl<'a> Compiler<'a> {
             (sprite.settings, sprite.blocked_by) = (settings, blocked_by);
             sprite.collider_span = parts.last("collider").map(Node::span);
             sprite.color = parts.last("color").and_then(color).unwrap_or(WHITE);
-            sprite.blend = parts.last("blend").and_then(blend).unwrap_or_default();
+            sprite.blend = parts.last("blend").and_then(blend).unwrap_or(sprite.blend);
             sprite.parallax =
-                parts.last("parallax").and_then(|node| one_or_pair(node, -1e3..=1e3)).unwrap_or(Vec2::ONE);
+                parts.last("parallax").and_then(|node| one_or_pair(node, PARALLAX)).unwrap_or(sprite.parallax);
             sprite.tiled = parts.last("tiled").and_then(tiled).unwrap_or(BVec2::FALSE);
             sprite.hud = flag(parts.last("hud"));
             sprite.flat = flag(parts.last("flat"));

@@ -1,6 +1,6 @@
 //! `Tiled("map.tmx")`: its layers become scenery and tagged solids, and its objects place sprites.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -50,7 +50,7 @@ impl<'a> Compiler<'a> {
             return maps;
         }
         maps.iter().flatten().for_each(|map| self.declare_properties(map));
-        self.share_layer_tags(&maps);
+        self.share_layers(&maps);
         let (mentioned, mut next_key) = (self.mentioned_tags(), 0);
         for map in maps.iter_mut().flatten() {
             self.declare_actors(map, &mentioned);
@@ -62,7 +62,6 @@ impl<'a> Compiler<'a> {
     fn open_map(&self, node: Node<'a>) -> Option<Tiled<'a>> {
         let [node] = Some(node).filter(|node| node.name() == "Tiled")?.values("Tiled(\"map.tmx\")")?;
         let map = self.asset(node, &node.text()?, |path| self.library.map(self.files, path))?;
-        warn(node, map.warning.clone());
         node.spend(cost_of(&map))?;
         let mut actors = Vec::new();
         for (layer, objects) in map.layers.iter().map(Layer::objects).enumerate() {
@@ -115,19 +114,27 @@ impl<'a> Compiler<'a> {
         warn(map.node, problems);
     }
 
-    /// Gives each sprite that only maps place the tags that all its objects have from their layers.
-    fn share_layer_tags(&mut self, maps: &[Option<Tiled>]) {
-        let mut layers = BTreeMap::<SpriteId, BTreeSet<&[String]>>::new();
+    /// Gives each sprite that only maps place the tags, the parallax and the blend mode that all its layers agree on.
+    fn share_layers(&mut self, maps: &[Option<Tiled>]) {
+        let mut layers = BTreeMap::<SpriteId, Vec<&Layer>>::new();
         for map in maps.iter().flatten() {
-            map.actors
-                .iter()
-                .for_each(|actor| _ = layers.entry(actor.sprite).or_default().insert(&map.source(actor).0.tags));
+            for actor in &map.actors {
+                let (layers, (layer, _)) = (layers.entry(actor.sprite).or_default(), map.source(actor));
+                layers
+                    .extend(Some(layer).filter(|&layer| !layers.last().is_some_and(|&last| std::ptr::eq(last, layer))));
+            }
         }
         layers.retain(|sprite, _| self.definitions[sprite.index()].used == Use::Never);
-        for (sprite, lists) in layers {
-            let first = lists.first().copied().unwrap_or_default();
-            for name in first.iter().filter(|name| lists.iter().all(|list| list.contains(name))) {
-                self.give_tag(sprite, name, self.game.sprites[sprite].span);
+        for (id, layers) in layers {
+            let (first, sprite) = (layers[0], &mut self.game.sprites[id]);
+            if layers.iter().all(|layer| layer.parallax == first.parallax) {
+                sprite.parallax = first.parallax;
+            }
+            if layers.iter().all(|layer| layer.blend == first.blend) {
+                sprite.blend = first.blend;
+            }
+            for name in first.tags.iter().filter(|name| layers.iter().all(|layer| layer.tags.contains(name))) {
+                self.give_tag(id, name, self.game.sprites[id].span);
             }
         }
     }
@@ -151,10 +158,18 @@ impl<'a> Compiler<'a> {
                 .help(format!("clear its name, or add `tags: [{tag:?}]` to the sprite `{}`", object.class))
             }));
             let parts = &self.definitions[sprite.index()].parts;
-            if layer.parallax != Vec2::ONE && parts.last("parallax").is_none() {
-                let Vec2 { x, y } = layer.parallax;
-                let problem = Problem::new(format!("object {} does not take the parallax of its layer", object.id));
-                problems.push(problem.help(format!("add `parallax: ({x}, {y})` to the sprite `{}`", object.class)));
+            let (Sprite { parallax, blend, .. }, Vec2 { x, y }) = (&self.game.sprites[sprite], layer.parallax);
+            let missed = [
+                (*parallax != layer.parallax).then(|| ("parallax", format!("({x}, {y})"))),
+                (*blend != layer.blend).then(|| ("blend", format!("{:?}", layer.blend))),
+            ];
+            for (field, value) in missed.into_iter().flatten().filter(|(field, _)| parts.last(field).is_none()) {
+                let (id, class) = (object.id, &object.class);
+                let cause =
+                    format!("object {id} cannot take its layer's `{field}`, as `{class}` is also placed without it");
+                problems.push(Problem::new(cause).help(format!(
+                    "give the object another class, and a sprite of that name: `(like: {class:?}, {field}: {value})`"
+                )));
             }
             let is_dressed = Outfit::of(parts, object) != Outfit::Own;
             let name = name.map(|name| (name.as_str(), map.node.span()));
@@ -165,6 +180,11 @@ impl<'a> Compiler<'a> {
         warn(map.node, problems);
     }
 
+    /// With no camera, a map starts out as Tiled exports it: parallax shifts nothing while the view is centred here.
+    pub fn at_rest(&self) -> Option<Vec2> {
+        self.level.last("camera").is_none().then_some(self.game.size / 2.0)
+    }
+
     /// Adds the scenery, and a sprite that stands for each kind of solid. No level can name such a sprite.
     fn declare_solids(
         &mut self,
@@ -173,9 +193,7 @@ impl<'a> Compiler<'a> {
         next_key: &mut u64,
     ) {
         let is_entity = |object: &Object| self.placed_by(object).is_some();
-        // With no camera, the map starts out as Tiled exports it.
-        let at_rest = self.level.last("camera").is_none().then_some(self.game.size / 2.0);
-        let (scenery, mut solids) = (terrain.scenery(is_entity, at_rest), terrain.solids(is_entity, next_key));
+        let (scenery, mut solids) = (terrain.scenery(is_entity, self.at_rest()), terrain.solids(is_entity, next_key));
         self.game.scenery.extend(scenery);
         // A level stays valid when the last tile of a layer or class is painted over.
         for name in terrain.map.layers.iter().flat_map(|layer| &layer.tags).chain(&terrain.map.classes) {

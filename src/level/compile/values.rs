@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 
 use super::{Compiler, Context, cost};
+use crate::assets::Blend;
 use crate::expr::{self, Mistake};
-use crate::level::{Blend, Color, Formula, MAX_COORDINATE, Template};
+use crate::level::{Color, Formula, MAX_COORDINATE, Template};
 use crate::source::ron::{Kind, Node};
 use crate::source::{Problem, excerpt, nearest};
 
@@ -36,7 +37,7 @@ pub fn color(node: Node) -> Option<Color> {
 }
 
 pub fn blend(node: Node) -> Option<Blend> {
-    node.choice("blend", [("Normal", Blend::Normal), ("Additive", Blend::Additive)])
+    node.choice("blend", Blend::NAMES.map(|(blend, word, _)| (word, blend)))
 }
 
 pub fn flag(node: Option<Node>) -> bool {

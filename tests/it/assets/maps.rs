@@ -99,6 +99,43 @@ fn each_orientation_puts_its_cells_where_tiled_does() {
 }
 
 #[test]
+fn hexagons_of_an_odd_size_lie_as_in_the_version_of_tiled_that_saved_them() {
+    for (version, size, feet) in [
+        ("1.8.2", 33, [(0, 32), (16, 53)]),
+        ("1.10.0", 32, [(0, 32), (16, 53)]),
+        ("1.10.1", 33, [(0, 33), (16, 55)]),
+        ("1.12.0", 32, [(0, 31), (16, 52)]),
+    ] {
+        let cells = format!(r#"orientation="hexagonal" hexsidelength="11" tilewidth="{size}" tileheight="{size}""#);
+        let map = load(&shelf(), &format!(r#"<map version="1.10" tiledversion="{version}" {cells}/>"#)).unwrap();
+        assert_eq!(
+            [IVec2::ZERO, IVec2::Y].map(|cell| map.grid.foot(cell).as_ivec2()),
+            feet.map(IVec2::from),
+            "{version}"
+        );
+    }
+}
+
+/// The values are measured in pictures from `tmxrasterizer`.
+#[test]
+fn diamonds_of_an_odd_size_are_rounded_as_tiled_exports_them() {
+    for (width, height, feet) in [
+        (15, 8, [(8, 8), (16, 12), (1, 12), (8, 16)]),
+        (16, 9, [(8, 10), (16, 14), (0, 14), (8, 19)]),
+        (13, 7, [(7, 8), (14, 11), (1, 11), (7, 15)]),
+        (11, 11, [(6, 12), (12, 17), (1, 17), (6, 23)]),
+    ] {
+        let text = tmx(r#"orientation="isometric""#, &layer(r#"encoding="csv">1,1,1,1"#));
+        let text =
+            text.replace(r#"tilewidth="16" tileheight="16""#, &format!(r#"tilewidth="{width}" tileheight="{height}""#));
+        let map = load(&shelf(), &text).unwrap();
+        let Content::Cells(cells) = &map.layers[0].content else { panic!("not a tile layer") };
+        let drawn = all_cells(&map).into_iter().map(|cell| cells.drawn_foot(&map.grid, cell).as_ivec2().into());
+        assert_eq!(drawn.collect::<Vec<(i32, i32)>>(), feet, "{width} x {height}");
+    }
+}
+
+#[test]
 fn an_infinite_map_may_be_sparse_and_reach_behind_the_origin() {
     let chunk = |x, y| format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">0,1</chunk>"#);
     let data = format!(r#"encoding="csv">{}{}{}"#, chunk(60_000, 60_000), chunk(-17, -1), chunk(500, -1));
@@ -137,17 +174,16 @@ fn a_tile_object_can_be_flipped_diagonally_too() {
 
 #[test]
 fn groups_pass_on_their_settings() {
-    let inner = r##"<layer name="moss" class="soft" offsetx="1" opacity="0.5" parallaxx="0.5" mode="screen"/>"##;
+    let inner = r##"<layer name="moss" class="soft" offsetx="1" opacity="0.5" parallaxx="0.5"/>"##;
     let group =
         format!(r##"<group name="back" offsetx="2" tintcolor="#ff0000" parallaxx="0.5" visible="0">{inner}</group>"##);
     let map = load(&shelf(), &tmx("", &group)).unwrap();
     let layer = &map.layers[0];
     assert_eq!(layer.tags, ["back", "moss", "soft"]);
     assert_eq!(
-        (layer.offset.x, layer.parallax.x, layer.color, layer.visible),
+        (layer.offset.x, layer.parallax.x, layer.tint.with_w(layer.opacity), layer.visible),
         (3.0, 0.25, Vec4::new(1.0, 0.0, 0.0, 0.5), false)
     );
-    assert!(map.warning.as_ref().unwrap().message.contains("`screen`"));
 }
 
 #[test]
@@ -223,6 +259,7 @@ fn mistakes_name_the_file_and_its_line() {
     refused(load(&shelf, &good.replace("1,1,1,1", "1,1,1,9")), &["line 3", "`set` has no tile 8"]);
     refused(load(&shelf, &good[..good.len() - 9]), &["a.tmx", "cut short"]);
     refused(load(&shelf, r#"{ "type": "map" }"#), &["JSON", "Save As"]);
+    refused(load(&shelf, &good.replace("<layer", r#"<layer mode="multiplied""#)), &["line 3", "`multiply`"]);
     refused(load(&shelf, TILESET), &["not a Tiled map"]);
     shelf.put("art/set.tsx", TILESET.replace("set.png", "gone.png"));
     refused(load(&shelf, &good), &["a.tmx", "set.tsx", "line 2", "gone.png"]);

@@ -201,6 +201,27 @@ fn parallax_starts_from_the_maps_origin_or_with_no_camera_from_the_view() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn an_object_that_places_a_sprite_scrolls_with_its_layer() {
+    let shelf = shelf();
+    let far = r#"<objectgroup parallaxx="0.5"><object gid="2" type="cloud" x="16" y="16"/></objectgroup>"#;
+    shelf.put("a.tmx", tmx(r#"parallaxoriginx="8""#, far));
+    let blue_from = |fields: &str| {
+        shelf.put("a.ron", format!(r#"(size: (48, 8), maps: [Tiled("a.tmx")], sprites: {{"cloud": ()}}, {fields})"#));
+        let (status, _, errors) = outcome(
+            duszek()
+                .current_dir(shelf.path(""))
+                .env_remove("XDG_RUNTIME_DIR")
+                .args("run a.ron --ticks 1 --screenshot a.png".split(' ')),
+        );
+        assert_eq!((status, &*errors), (0, ""));
+        shelf.pixels("a.png").iter().position(|&pixel| pixel == BLUE)
+    };
+    let scroll = r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#;
+    assert_eq!(["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from), [16, 11, 24, 19].map(Some));
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn hitboxes_scroll_with_the_layers_in_use_and_leave_out_decoration() {
     let shelf = shelf();
     shelf.put(

@@ -2,6 +2,7 @@
 
 mod blending;
 mod economy;
+mod modes;
 mod sampling;
 mod scenes;
 mod text;

@@ -1,6 +1,6 @@
-// Copies a finished frame to a target that expects linear light, so that it shows the same colours as any other.
+// Copies a frame that was drawn elsewhere to its target.
 
-@group(0) @binding(0) var frame: texture_2d<f32>;
+@group(0) @binding(3) var frame: texture_2d<f32>;
 
 // One triangle that covers the target.
 @vertex
@@ -8,6 +8,12 @@ fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4(vec2f(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
+@fragment
+fn copy(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return textureLoad(frame, vec2i(pixel.xy), 0);
+}
+
+// For a target that expects linear light, so that it shows the same colours as any other.
 @fragment
 fn decode(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let srgb = textureLoad(frame, vec2i(pixel.xy), 0).rgb;
