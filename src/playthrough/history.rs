@@ -1,10 +1,11 @@
 //! Rewinding: snapshots now and then, and the input between them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::replay::events_before;
 use super::{Playthrough, Progress, next_epoch};
 use crate::level::{Game, InputEvent, Project, TICK_RATE};
 use crate::sim::{Effect, Probe, Sim, World};
@@ -33,8 +34,9 @@ struct Keyframe {
 pub struct History {
     keyframes: VecDeque<Keyframe>,
     /// Each with the tick that it came before.
-    events: VecDeque<(u64, InputEvent)>,
-    marks: VecDeque<(u64, u32)>,
+    events: Vec<(u64, InputEvent)>,
+    /// How many contacts began in each tick, as it was last played.
+    marks: BTreeMap<u64, u32>,
     /// How many ticks had been played at the furthest point.
     end: u64,
     /// How long the ticks since the last keyframe took, and how long they may before the next.
@@ -55,19 +57,15 @@ impl History {
         let now = play.ticks();
         self.events.truncate(self.events.partition_point(|&(at, _)| at < now));
         self.events.extend(events.iter().map(|event| (now, event.clone())));
+        self.marks.split_off(&(now + 1));
         self.end = now;
         self.play(play, events, probe)
     }
 
     /// Plays a tick with the input that it had before, unless the game is at the furthest point.
     pub fn tick_again<'a>(&mut self, play: &'a mut Playthrough, probe: &mut dyn Probe) -> Option<&'a [Effect]> {
-        let events = self.events_before(play.ticks());
+        let events = events_before(play.ticks(), &self.events);
         (play.ticks() < self.end).then(|| self.play(play, &events, probe))
-    }
-
-    fn events_before(&self, tick: u64) -> Vec<InputEvent> {
-        let rest = self.events.range(self.events.partition_point(|&(at, _)| at < tick)..);
-        rest.take_while(|&&(at, _)| at == tick).map(|(_, event)| event.clone()).collect()
     }
 
     fn play<'a>(&mut self, play: &'a mut Playthrough, events: &[InputEvent], probe: &mut dyn Probe) -> &'a [Effect] {
@@ -80,8 +78,16 @@ impl History {
         play.tick_probed(events, probe);
         self.spent += began.elapsed();
         self.end = self.end.max(play.ticks());
-        self.marks.extend(Some((play.ticks(), play.sim.entered())).filter(|&(_, entered)| entered > 0));
+        self.mark(play);
         &play.effects
+    }
+
+    /// Notes the contacts that began in the tick just played.
+    fn mark(&mut self, play: &Playthrough) {
+        match play.sim.entered() {
+            0 => self.marks.remove(&play.ticks()),
+            entered => self.marks.insert(play.ticks(), entered),
+        };
     }
 
     /// Reloads the game. The past stays as it was played.
@@ -94,7 +100,6 @@ impl History {
     fn keep(&mut self, play: &Playthrough) {
         let (now, bytes) = (play.ticks(), play.sim.world.bytes());
         self.rewound = false;
-        self.marks.truncate(self.marks.partition_point(|&(at, _)| at <= now));
         self.keyframes.truncate(self.keyframes.partition_point(|keyframe| keyframe.progress.ticks < now));
         if bytes > MAX_BYTES / 2 {
             self.keyframes.clear();
@@ -109,7 +114,7 @@ impl History {
         }
         let first = self.keyframes.front().map_or(now, |first| first.progress.ticks);
         self.events.drain(..self.events.partition_point(|&(at, _)| at < first));
-        self.marks.drain(..self.marks.partition_point(|&(at, _)| at < first));
+        self.marks = self.marks.split_off(&first);
     }
 
     fn is_overfull(&self, play: &Playthrough, more_bytes: usize) -> bool {
@@ -137,7 +142,8 @@ impl History {
         (play.progress, play.epoch) = (keyframe.progress.clone(), next_epoch());
         play.particles.clear();
         while play.ticks() < tick && !play.has_quit() {
-            play.tick(&self.events_before(play.ticks()));
+            play.tick(&events_before(play.ticks(), &self.events));
+            self.mark(play);
         }
         if !newest.is(&play.project) {
             play.reload(newest);
@@ -146,8 +152,8 @@ impl History {
         self.rewound = true;
     }
 
-    /// Each tick in which contacts began, and how many did.
+    /// Each tick in which contacts began, and how many did. Those ahead stay until their ticks are played again.
     pub fn marks(&self) -> impl Iterator<Item = (u64, u32)> {
-        self.marks.iter().copied()
+        self.marks.iter().map(|(&tick, &entered)| (tick, entered))
     }
 }

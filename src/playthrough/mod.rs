@@ -111,7 +111,8 @@ impl Playthrough {
         let (old, progress) = (self.sim.game.clone(), &mut self.progress);
         let same_level = project.level(&old.path).or((old.path == self.project.first().path).then(|| project.first()));
         let (same_level, first) = (same_level.cloned(), project.first().path.clone());
-        let music = progress.music.as_ref().and_then(|playing| music::edited(playing, &self.project, &project));
+        let music =
+            progress.music.as_ref().and_then(|playing| music::edited(playing, &old.path, &self.project, &project));
         if let Some(voice) = music {
             self.effects.push(Effect::Music(Some(progress.music.insert(voice).clone())));
         }

@@ -19,9 +19,7 @@ impl Replay {
 
     /// The events that come before a tick, counted from 0.
     pub fn events(&mut self, tick: u64) -> &[InputEvent] {
-        let rest = &self.script.events[self.script.events.partition_point(|&(at, _)| at < tick)..];
-        self.events.clear();
-        self.events.extend(rest.iter().take_while(|&&(at, _)| at == tick).map(|(_, event)| event.clone()));
+        self.events = events_before(tick, &self.script.events);
         &self.events
     }
 
@@ -47,4 +45,10 @@ impl Replay {
         Err(Problem::new(format!("the recording departs from the level at tick {tick}{agreed}"))
             .help("the level has changed since it was recorded; record it again"))
     }
+}
+
+/// Those of `events`, which are in order of their ticks, that come just before this one.
+pub(super) fn events_before(tick: u64, events: &[(u64, InputEvent)]) -> Vec<InputEvent> {
+    let rest = &events[events.partition_point(|&(at, _)| at < tick)..];
+    rest.iter().take_while(|&&(at, _)| at == tick).map(|(_, event)| event.clone()).collect()
 }

@@ -46,6 +46,8 @@ fn the_same_input_meets_new_numbers_and_the_past_stays_as_it_was_played() {
     history.reload(&mut play, folder.level(&walker(120)));
     history.seek(&mut play, 20);
     assert_eq!(play.get("a.x"), 20.0);
+    (0..7).for_each(|_| _ = history.tick_again(&mut play, &mut ()));
+    assert_eq!(history.marks().collect::<Vec<_>>(), [(25, 1), (30, 1)], "what lies ahead keeps its marks");
     while history.tick_again(&mut play, &mut ()).is_some() {}
     assert_eq!(play.get("a.x"), 180.0);
     assert_eq!(history.marks().collect::<Vec<_>>(), [(25, 1)]);
@@ -53,6 +55,7 @@ fn the_same_input_meets_new_numbers_and_the_past_stays_as_it_was_played() {
     history.seek(&mut play, 10);
     history.tick(&mut play, &[], &mut ());
     assert_eq!((history.span(), play.get("a.x")), (Some(0..=11), 12.0));
+    assert_eq!(history.marks().count(), 0);
 }
 
 #[test]
