@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Mat2, Vec2};
 
 use super::Frame;
 use crate::collision::{Aabb, Mask, RoundedBox, Shape, Transform};
@@ -46,6 +46,23 @@ pub fn colliders(frame: &Frame) -> Vec<Fit> {
         Some(exact),
     ];
     fits.into_iter().flatten().collect()
+}
+
+/// A circle and a square of isometric ground, as their kinds and their RON, that look as wide as the foot of an upright
+/// picture. The foot is its lowest quarter, and all below the row of its anchor. A blank frame has none.
+pub fn footprints(frame: &Frame, anchor_y: f32, projection: &Mat2) -> Vec<(&'static str, String)> {
+    let solid = |y: u32| (0..frame.size.x).filter(move |&x| frame.alpha(x, y) >= SOLID_ALPHA);
+    let rows = Vec::from_iter((0..frame.size.y).filter_map(|y| Some((y, solid(y).next()?, solid(y).next_back()?))));
+    let (Some(&(top, ..)), Some(&(bottom, ..))) = (rows.first(), rows.last()) else { return Vec::new() };
+    let first = anchor_y.min((bottom - (bottom - top) / 4) as f32);
+    let foot = rows.iter().filter(|&&(y, ..)| y as f32 >= first);
+    let (left, right) = foot.fold((u32::MAX, 0), |(left, right), &(_, from, to)| (left.min(from), right.max(to + 1)));
+    let (width, across) = ((right - left) as f32, projection.row(0));
+    let tidy = |px: f32| ((px * 2.0).round() / 2.0).max(0.5);
+    vec![
+        ("Circle", format!("Circle(radius: {})", tidy(width / 2.0 / across.length()))),
+        ("Box", format!("Box(size: {})", pair(Vec2::splat(tidy(width / across.abs().element_sum()))))),
+    ]
 }
 
 /// The cheapest of [`colliders`] that is close enough.

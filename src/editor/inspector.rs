@@ -3,11 +3,11 @@
 use egui::{Align, DragValue, Frame, Label, Layout, Margin, RichText, Ui, vec2};
 
 use super::command::{Command, KEYS};
+use super::draft::Choice;
 use super::draft::value::plain_number;
 use super::sight;
 use super::theme::{self, FAINT, GRIP, RAISED, WELL, place, row, section, short};
 use super::{Collider, Edit, Placed};
-use crate::assets::fit::{self, Fit};
 use crate::level::TagId;
 use crate::playthrough::View;
 use crate::sim::{Entity, Origin};
@@ -21,8 +21,8 @@ const MOST_LISTED: usize = 40;
 pub(super) struct Inspector {
     /// What is having a number dragged, as it was before.
     scrubbed: Option<Source>,
-    /// The colliders that fit a frame, with that frame's key.
-    fits: Option<(u64, Vec<Fit>)>,
+    /// What fits the picture, while its menu is open.
+    fits: Option<Vec<Choice>>,
 }
 
 /// A text whose numbers can be changed.
@@ -91,9 +91,7 @@ impl Inspector {
         let collider = sight::collider(view, entity);
         section(ui, "Collider", &collider.span().map(|span| place(game, span)).unwrap_or_default());
         self.code(ui, Source::Collider(collider.clone()), commands);
-        if game.projection.is_none() {
-            self.fit_menu(ui, &collider, commands);
-        }
+        self.fit_menu(ui, &collider, commands);
 
         let origin = sight::origin(view, entity);
         if let Some(placement) = origin.placement(game) {
@@ -160,15 +158,16 @@ impl Inspector {
     }
 
     fn fit_menu(&mut self, ui: &mut Ui, collider: &Collider, commands: &mut Vec<Command>) {
-        let Some(frame) = collider.frame() else { return };
+        if collider.frame().is_none() {
+            return;
+        }
+        let known = self.fits.take();
         ui.menu_button("Fit to the picture  ▾", |ui| {
-            self.fits.take_if(|(key, _)| *key != frame.key);
-            let (_, fits) = self.fits.get_or_insert_with(|| (frame.key, fit::colliders(frame)));
+            let fits = self.fits.insert(known.unwrap_or_else(|| collider.fits()));
             ui.set_min_width(230.0);
-            for fit in fits.iter() {
-                let score = format!("{:.0}% empty, {:.0}% missed", fit.false_share * 100.0, fit.missed_share * 100.0);
-                if ui.add(egui::Button::new(fit.kind).right_text(RichText::new(score).small().weak())).clicked() {
-                    commands.extend([Command::Try(collider.rewrite(&fit.ron)), Command::Keep]);
+            for Choice { kind, ron, note } in fits.iter() {
+                if ui.add(egui::Button::new(*kind).right_text(RichText::new(note).small().weak())).clicked() {
+                    commands.extend([Command::Try(collider.rewrite(ron)), Command::Keep]);
                 }
             }
             if fits.is_empty() {

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::edit::{Change, Edit};
 use super::value::{Value, pair, within};
 use crate::assets::Frame;
+use crate::assets::fit::{self, Fit};
 use crate::collision::{Aabb, Shape, Transform};
 use crate::level::colliders::{self, Canvas};
 use crate::level::{Animation, Art, CelId, Game, SpriteId};
@@ -52,6 +53,16 @@ impl Form {
     }
 }
 
+/// A collider that could take the place of another.
+pub struct Choice {
+    /// Its name in a level.
+    pub kind: &'static str,
+    /// How to write it.
+    pub ron: String,
+    /// How well it fits.
+    pub note: String,
+}
+
 /// The collider that a sprite has on one frame, as it is written.
 #[derive(Clone)]
 pub struct Collider {
@@ -86,6 +97,24 @@ impl Collider {
 
     pub(in crate::editor) fn frame(&self) -> Option<&Frame> {
         if let Art::Picture(frame) = &self.game.cels[self.cel].art { Some(frame) } else { None }
+    }
+
+    /// The colliders that fit its picture. For one that stands upright in an isometric level, they are footprints.
+    pub fn fits(&self) -> Vec<Choice> {
+        let (Some(frame), sprite) = (self.frame(), &self.game.sprites[self.sprite]) else { return Vec::new() };
+        if let Some(projection) = self.game.projection.filter(|_| !sprite.hud && !sprite.flat) {
+            let footprints = fit::footprints(frame, -self.game.cels[self.cel].extent.min.y, &projection);
+            return footprints
+                .into_iter()
+                .map(|(kind, ron)| Choice { kind, ron, note: "as wide as its foot".into() })
+                .collect();
+        }
+        let choice = |Fit { kind, ron, false_share, missed_share, .. }| Choice {
+            kind,
+            ron,
+            note: format!("{:.0}% empty, {:.0}% missed", false_share * 100.0, missed_share * 100.0),
+        };
+        fit::colliders(frame).into_iter().map(choice).collect()
     }
 
     /// The animation that brings it, if it is not the sprite's own.

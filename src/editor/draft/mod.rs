@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-pub use collider::{Collider, Form};
+pub use collider::{Choice, Collider, Form};
 pub use edit::Edit;
 pub use placed::Placed;
 
