@@ -95,7 +95,8 @@ impl<'a> Sight<'a> {
         let Art::Text(text) = &self.cel(entity).art else { return self.cel(entity).extent };
         let caption = self.view.captions.binary_search_by_key(&entity, |&(entity, _)| entity);
         let caption = caption.map_or("", |index| &self.view.captions[index].1);
-        text.anchor.extent(text.font.measure(caption, text.size, text.wrap))
+        let size = text.size_for(self.view.world.tables[entity.sprite].row_slots(entity.row as usize));
+        text.anchor.extent(text.font.measure(caption, size, text.wrap))
     }
 
     /// The entities under a point, the smallest first, so that a backdrop does not hide what is before it.

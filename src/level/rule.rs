@@ -207,6 +207,8 @@ pub enum BehaviorKind {
     },
     Wrap,
     Confine,
+    /// No word of the format. It works out the expression in a `Bounce`, for the move that follows.
+    Share(Formula),
 }
 
 impl BehaviorKind {
@@ -217,9 +219,10 @@ impl BehaviorKind {
     /// How many slots it needs. Those that steer keep the velocity that they last gave in the first two.
     pub fn slots(&self) -> u32 {
         match self {
-            Self::Gravity(_) => 1,
+            Self::Gravity(_) | Self::Share(_) => 1,
             Self::TopDown { .. } => 2,
-            Self::Platformer(_) | Self::Path { .. } => 5,
+            Self::Platformer(_) | Self::Path { route: Route { stops: Stops::Fixed(_), .. }, .. } => 5,
+            Self::Path { .. } => 10,
             _ => 0,
         }
     }
@@ -238,20 +241,18 @@ pub struct Platformer {
     pub controls: [u32; 3],
 }
 
-/// The corners of a `Path`, from where the entity starts, each with the distance walked to reach it.
+/// Where a `Path` leads, from where the entity starts.
 #[derive(Clone, Debug)]
 pub struct Route {
-    pub corners: Vec<(Vec2, f64)>,
+    /// The first is the start, and so is the last if it repeats.
+    pub stops: Stops,
     pub repeat: bool,
 }
 
-impl Route {
-    /// Where walking so many px leads.
-    pub fn point(&self, walked: f64) -> Vec2 {
-        let length = self.corners[self.corners.len() - 1].1;
-        let walked = if self.repeat { walked.rem_euclid(length) } else { walked.clamp(0.0, length) };
-        let next = self.corners.partition_point(|&(_, reached)| reached < walked).clamp(1, self.corners.len() - 1);
-        let ((from, left), (to, reached)) = (self.corners[next - 1], self.corners[next]);
-        from.as_dvec2().lerp(to.as_dvec2(), (walked - left) / (reached - left)).as_vec2()
-    }
+#[derive(Clone, Debug)]
+pub enum Stops {
+    /// Each with the distance walked to reach it.
+    Fixed(Vec<(Vec2, f64)>),
+    /// Each is worked out as the entity sets out for it.
+    Written(Vec<[Formula; 2]>),
 }

@@ -1,6 +1,6 @@
 //! A compiled sprite: the template that entities are made from.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use glam::{BVec2, Vec2};
@@ -66,6 +66,24 @@ pub struct Slot {
     pub key: String,
 }
 
+/// A number that all of a sprite's entities share, or the slot in which each keeps what an expression gave it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    Fixed(f32),
+    Slot(u32),
+}
+
+impl Amount {
+    /// Its value for the entity that has these slots.
+    #[inline]
+    pub fn of(self, slots: &[f64]) -> f64 {
+        match self {
+            Self::Fixed(number) => number.into(),
+            Self::Slot(slot) => slots[slot as usize],
+        }
+    }
+}
+
 /// What a solid does to an entity that moves into it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Response {
@@ -73,7 +91,7 @@ pub enum Response {
     /// Solid only when landed on from above.
     OneWay,
     /// Keeps this share of the speed into the solid, reversed.
-    Bounce(f32),
+    Bounce(Amount),
     /// The solid gives way, if it can.
     Push,
 }
@@ -149,11 +167,21 @@ pub enum Art {
 pub struct Text {
     pub template: Template,
     pub font: Arc<Font>,
-    pub size: f32,
+    pub size: Amount,
     pub align: Align,
     /// The width in px at which lines break.
     pub wrap: Option<f32>,
     pub anchor: Anchor,
+}
+
+impl Text {
+    /// In px.
+    pub const SIZES: RangeInclusive<f32> = 1.0..=1024.0;
+
+    /// The font's size for the entity that has these slots.
+    pub fn size_for(&self, slots: &[f64]) -> f32 {
+        (self.size.of(slots) as f32).clamp(*Self::SIZES.start(), *Self::SIZES.end())
+    }
 }
 
 /// The point of a picture that sits at the entity's position.

@@ -139,7 +139,8 @@ impl Entities {
             if let Art::Text(text) = &game.cels[world.tables[entity.sprite].cel[entity.row as usize]].art
                 && let Some((placement, ink)) = self.poses.single(stage, entity.sprite, &space, entity.row)
             {
-                let style = Style { font: &text.font, size: text.size, wrap: text.wrap, align: text.align };
+                let size = text.size_for(world.tables[entity.sprite].row_slots(entity.row as usize));
+                let style = Style { font: &text.font, size, wrap: text.wrap, align: text.align };
                 // Laying text out is dear, so first see whether the largest block that it could make is in sight.
                 let largest = text.anchor.extent(style.largest_block(words)).grown(style.size);
                 if transformed(largest, &(ink.lens * placement)).meets(&canvas.area) {

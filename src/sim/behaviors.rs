@@ -6,10 +6,7 @@ use super::read::narrow;
 use super::run::Run;
 use super::{Entity, Table, flag};
 use crate::collision::Aabb;
-use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId};
-
-/// An entity found further than this many px from where its `Path` left it was moved or held up, and the path moves with it.
-const PATH_SLACK: f32 = 0.5;
+use crate::level::{Behavior, BehaviorKind, Formula, Platformer, SpriteId};
 
 /// The slots of a behaviour that steers, from its first: the velocity that it last gave, then three of its own.
 const GIVEN: u32 = 0;
@@ -77,6 +74,10 @@ impl<'a> Run<'a> {
                         at_rest_if_slow(velocity * known.1)
                     });
                 }
+                BehaviorKind::Share(share) => self.each(sprite, behavior, |run, me, _| {
+                    let share = narrow(run.value(share)).max(0.0);
+                    *run.world.tables[sprite].slot(me.row as usize, slot) = share.into();
+                }),
                 BehaviorKind::Wrap => self.wrap(sprite, behavior),
                 BehaviorKind::Attach { .. } | BehaviorKind::Confine => {}
             }
@@ -166,20 +167,6 @@ impl<'a> Run<'a> {
         velocity
     }
 
-    /// Its slots hold where the route begins, and the px walked. Aiming at a point of the route keeps rounding from adding up.
-    fn follow(&mut self, me: Entity, route: &Route, speed: &Formula, slot: u32) -> Vec2 {
-        let (dt, stride) = (self.dt(), f64::from(narrow(self.value(speed))) * self.dt());
-        let (table, row) = (&mut self.world.tables[me.sprite], me.row as usize);
-        let walked = *table.slot(row, slot + 2);
-        let (mut start, found) = (load(table, row, slot), table.position[row] - route.point(walked));
-        if walked == 0.0 || start.distance(found) > PATH_SLACK {
-            start = found;
-            store(table, row, slot, start);
-        }
-        *table.slot(row, slot + 2) = walked + stride;
-        at_rest_if_slow((start + route.point(walked + stride) - table.position[row]) / dt as f32)
-    }
-
     pub fn arena(&self, sprite: SpriteId) -> Aabb {
         if self.game.sprites[sprite].hud { Aabb { min: Vec2::ZERO, max: self.game.size } } else { self.game.arena() }
     }
@@ -214,18 +201,18 @@ pub(super) fn let_go(table: &mut Table, row: usize, behavior: &Behavior, axes: B
 }
 
 /// Lets what is all but still come to rest, where it costs nothing.
-fn at_rest_if_slow(velocity: Vec2) -> Vec2 {
+pub(super) fn at_rest_if_slow(velocity: Vec2) -> Vec2 {
     /// A px in a quarter of an hour.
     const SLOWEST: f32 = 1e-3;
     if velocity.abs().max_element() < SLOWEST { Vec2::ZERO } else { velocity }
 }
 
-fn load(table: &Table, row: usize, slot: u32) -> Vec2 {
+pub(super) fn load(table: &Table, row: usize, slot: u32) -> Vec2 {
     let slots = &table.row_slots(row)[slot as usize..];
     Vec2::new(slots[0] as f32, slots[1] as f32)
 }
 
-fn store(table: &mut Table, row: usize, slot: u32, value: Vec2) {
+pub(super) fn store(table: &mut Table, row: usize, slot: u32, value: Vec2) {
     *table.slot(row, slot) = value.x.into();
     *table.slot(row, slot + 1) = value.y.into();
 }

@@ -9,6 +9,7 @@ mod crowd;
 mod effect;
 mod input;
 mod lifecycle;
+mod path;
 pub mod physics;
 mod pick;
 mod read;

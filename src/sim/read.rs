@@ -233,7 +233,8 @@ impl Run<'_> {
         self.measuring = true;
         self.caption(entity, &mut caption);
         self.measuring = false;
-        text.anchor.extent(text.font.measure(&caption, text.size, text.wrap))
+        let size = text.size_for(self.world.tables[entity.sprite].row_slots(entity.row as usize));
+        text.anchor.extent(text.font.measure(&caption, size, text.wrap))
     }
 
     /// The upright box around what an entity shows, from its position.

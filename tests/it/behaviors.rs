@@ -152,3 +152,41 @@ fn the_camera_follows_within_its_bounds_and_the_mouse_is_in_the_world() {
     play.run(60);
     near(&mut play, "camera.x", 1800.0);
 }
+
+#[test]
+fn a_path_of_expressions_is_walked_like_one_of_numbers() {
+    for (mode, speed) in [("PingPong", 70), ("Loop", 70), ("Once", 70), ("Loop", -70), ("PingPong", 2500)] {
+        let path = |x| {
+            one(&format!(
+                "behaviors: [Path(points: [({x}, 0), ({x}, 0), (0, -40)], speed: \"{speed} * on\", mode: {mode})]"
+            ))
+        };
+        let (mut plain, mut written) = (path("30"), path(r#""30 * on""#));
+        for _ in 0..300 {
+            plain.run(1);
+            written.run(1);
+            ["a.x", "a.y"].into_iter().for_each(|axis| near(&mut written, axis, plain.get(axis)));
+        }
+    }
+}
+
+#[test]
+fn each_point_of_a_path_is_worked_out_as_the_entity_sets_out_for_it() {
+    let mut play = one(r#"vars: {"reach": 30}, behaviors: [Path(points: [("self.reach * on", 0)], speed: 60)]"#);
+    play.run(10);
+    play.tick(&[press("click")]);
+    play.run(19);
+    near(&mut play, "a.x", 130.0);
+    play.run(100);
+    assert_eq!([play.get("a.x"), play.get("a.vx")], [100.0, 0.0], "a path of no length is waited on");
+}
+
+#[test]
+fn a_bounce_takes_its_share_from_an_expression() {
+    for (share, wanted) in [("self.spring * on", -150.0), ("-on", 0.0), ("1 / 4", -75.0)] {
+        let fields = r#"velocity: (0, 300), vars: {"spring": 0.5}"#;
+        let mut play = one(&format!(r#"{fields}, blocked_by: {{"floor": Bounce("{share}")}}"#));
+        play.run(2);
+        near(&mut play, "a.vy", wanted);
+    }
+}

@@ -1,11 +1,11 @@
 //! A sprite's `behaviors`.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::{AMOUNT, COORDINATE, MAGNITUDE, flag};
 use super::{Compiler, Context, Parts, cost};
-use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId, Subject};
+use crate::level::{Behavior, BehaviorKind, Formula, Platformer, Route, SpriteId, Stops, Subject};
 use crate::source::Problem;
 use crate::source::ron::Node;
 
@@ -74,7 +74,10 @@ impl Compiler<'_> {
             "Path" => {
                 let [points, speed, mode] = node.fields(["points", "speed", "mode"])?;
                 let speed = amount(speed, 100.0);
-                BehaviorKind::Path { route: route(node.require(points, "points: [(100, 0)]")?, mode)?, speed }
+                BehaviorKind::Path {
+                    route: self.route(node.require(points, "points: [(100, 0)]")?, mode, context)?,
+                    speed,
+                }
             }
             "Attach" => {
                 let [to, offset, turn] = node.fields(["to", "offset", "turn"])?;
@@ -102,26 +105,37 @@ impl Compiler<'_> {
             || given?.error(Problem::new(format!("expected {N} actions")).help(format!("write `{defaults:?}`")));
         controls?.try_into().ok().or_else(wrong)
     }
+
+    fn route(&self, points: Node, mode: Option<Node>, context: &Context) -> Option<Route> {
+        let start = [0.0; 2].map(|zero| Formula::constant(zero, points.span()));
+        let given = points.list().map(|point| self.pair(point, COORDINATE, context));
+        let mut stops = [Some(start)].into_iter().chain(given).collect::<Option<Vec<_>>>()?;
+        let modes = ["PingPong", "Loop", "Once"].map(|mode| (mode, mode));
+        let mode = mode.map_or(Some("PingPong"), |node| node.choice("mode", modes))?;
+        match mode {
+            "PingPong" => stops.extend(stops.clone().into_iter().rev().skip(1)),
+            "Loop" => stops.push(stops[0].clone()),
+            _ => {}
+        }
+        let plain = |[x, y]: &[Formula; 2]| Some(DVec2::new(x.expr.constant()?, y.expr.constant()?).as_vec2());
+        let stops = match stops.iter().map(plain).collect() {
+            Some(corners) => Stops::Fixed(points.check(measured(corners))?),
+            None => Stops::Written(stops),
+        };
+        Some(Route { stops, repeat: mode != "Once" })
+    }
 }
 
-fn route(points: Node, mode: Option<Node>) -> Option<Route> {
-    let mut stops = vec![Vec2::ZERO];
-    stops.extend(points.list().map(|point| point.vector(COORDINATE)).collect::<Option<Vec<_>>>()?);
-    let modes = ["PingPong", "Loop", "Once"].map(|mode| (mode, mode));
-    let mode = mode.map_or(Some("PingPong"), |node| node.choice("mode", modes))?;
-    match mode {
-        "PingPong" => stops.extend(stops.clone().into_iter().rev()),
-        "Loop" => stops.push(Vec2::ZERO),
-        _ => {}
-    }
-    stops.dedup();
-    if stops.len() < 2 {
+/// Each corner of a path, with the distance walked to reach it.
+fn measured(mut corners: Vec<Vec2>) -> Result<Vec<(Vec2, f64)>, Problem> {
+    corners.dedup();
+    if corners.len() < 2 {
         let problem = Problem::new("this path leads nowhere");
-        return points.error(problem.help("points are measured from where the entity starts, as in `[(100, 0)]`"));
+        return Err(problem.help("points are measured from where the entity starts, as in `[(100, 0)]`"));
     }
-    let mut corners = vec![(Vec2::ZERO, 0.0)];
-    for leg in stops.windows(2) {
-        corners.push((leg[1], corners[corners.len() - 1].1 + leg[0].as_dvec2().distance(leg[1].as_dvec2())));
+    let mut measured = vec![(Vec2::ZERO, 0.0)];
+    for leg in corners.windows(2) {
+        measured.push((leg[1], measured[measured.len() - 1].1 + leg[0].as_dvec2().distance(leg[1].as_dvec2())));
     }
-    Some(Route { corners, repeat: mode != "Once" })
+    Ok(measured)
 }

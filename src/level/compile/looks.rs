@@ -12,13 +12,12 @@ use super::values::{COORDINATE, LENGTH, flag};
 use super::{Compiler, Context, Parts};
 use crate::assets::{Align, Clip, Font, Marks, Picture, split_fragment};
 use crate::collision::{Aabb, Shape, Transform};
-use crate::level::{Anchor, Animation, Art, Cel, CelId, Look, LookId, SpriteId, TICK_RATE, Text};
+use crate::level::{Amount, Anchor, Animation, Art, Cel, CelId, Look, LookId, SpriteId, TICK_RATE, Text};
 use crate::source::ron::Node;
 use crate::source::{Problem, Span};
 
 const DEFAULT_FPS: f32 = 10.0;
 const DEFAULT_FONT_SIZE: f32 = 24.0;
-const LARGEST_FONT_SIZE: f32 = 1024.0;
 
 /// Colliders that have been made, each with where it was first written. Cels share one unless they differ in its text,
 /// their extent, hitbox or centring, or the frame that it traces.
@@ -143,10 +142,9 @@ impl<'a> Compiler<'a> {
             Anchor::At(_) => Align::Left,
         };
         let font = |node: Node| self.asset(node, &node.text()?, |path| self.library.font(self.files, path));
-        let size = parts.last("font_size").and_then(|node| node.within(1.0..=LARGEST_FONT_SIZE));
         Some(Text {
             font: parts.last("font").and_then(font).unwrap_or_else(Font::standard),
-            size: size.unwrap_or(DEFAULT_FONT_SIZE),
+            size: self.definitions[sprite.index()].font_size.unwrap_or(Amount::Fixed(DEFAULT_FONT_SIZE)),
             align: parts.last("align").and_then(|node| node.choice("alignment", aligns)).unwrap_or(as_anchor),
             wrap: parts.last("wrap").and_then(|node| node.within(LENGTH)),
             anchor,

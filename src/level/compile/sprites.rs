@@ -5,7 +5,9 @@ use glam::{BVec2, Vec2};
 use super::values::{AMOUNT, WHITE, blend, color, flag, one_or_pair};
 use super::{Compiler, Context, Parts, cost};
 use crate::level::ordering::order_settings;
-use crate::level::{Prop, Response, Slot, Sprite, SpriteId};
+use crate::level::{
+    Amount, Behavior, BehaviorKind, Field, Formula, Prop, Response, Setting, Slot, Sprite, SpriteId, Text,
+};
 use crate::source::ron::Node;
 use crate::source::{MAX_NESTING, Problem, nearest};
 
@@ -42,6 +44,8 @@ pub struct Definition<'a> {
     /// Some placement gives it an `image` or a `text`.
     pub dressed: bool,
     pub inherited: bool,
+    /// Serves its own text, and any that a placement gives it.
+    pub font_size: Option<Amount>,
     /// What it is `like` is unknown, so whatever it seems to lack may come from there.
     orphaned: bool,
 }
@@ -188,19 +192,16 @@ impl<'a> Compiler<'a> {
     pub fn define_sprites(&mut self) {
         self.add_blank_look();
         for (id, parts) in self.concrete_sprites() {
+            let (mut settings, context) = (Vec::from_iter(self.font_size(id, &parts)), Context::of(Some(id)));
             let look = self.look(id, None);
             self.game.sprites[id].look = look;
-            let (mut settings, context) = (Vec::new(), Context::of(Some(id)));
             parts.0.iter().for_each(|&part| self.settings(part, look, &context, &mut settings));
             self.var_settings(parts.entries("vars"), id, &context, &mut settings);
-            let blocker = |(_, key, value): (_, Node, Node)| self.tag(key).zip(response(value.present()?));
-            let blocked_by = parts.entries("blocked_by").into_iter().filter_map(blocker).collect();
-
             let early = order_settings(&mut settings).map_err(|span| self.circular(span));
 
             let sprite = &mut self.game.sprites[id];
             sprite.early_settings = early.unwrap_or(0);
-            (sprite.settings, sprite.blocked_by) = (settings, blocked_by);
+            sprite.settings = settings;
             sprite.collider_span = parts.last("collider").map(Node::span);
             sprite.color = parts.last("color").and_then(color).unwrap_or(WHITE);
             sprite.blend = parts.last("blend").and_then(blend).unwrap_or(sprite.blend);
@@ -210,7 +211,45 @@ impl<'a> Compiler<'a> {
             sprite.hud = flag(parts.last("hud"));
             sprite.flat = flag(parts.last("flat"));
             self.behaviors(id, &parts);
+            for (name, key, value) in parts.entries("blocked_by") {
+                let entry = value.present().and_then(|value| self.tag(key).zip(self.response(id, &name, value)));
+                self.game.sprites[id].blocked_by.extend(entry);
+            }
         }
+    }
+
+    /// Notes a sprite's `font_size`. If it is an expression, this gives the setting that works it out.
+    fn font_size(&mut self, sprite: SpriteId, parts: &Parts) -> Option<Setting> {
+        let value = self.bounded(parts.last("font_size")?, Text::SIZES, &Context::of(Some(sprite)))?;
+        let size = self.amount(sprite, "font_size", &value);
+        self.definitions[sprite.index()].font_size = Some(size);
+        if let Amount::Slot(slot) = size { Some(Setting { field: Field::Var(slot), value }) } else { None }
+    }
+
+    /// What a solid with the tag `name` does to a sprite.
+    fn response(&mut self, sprite: SpriteId, name: &str, node: Node) -> Option<Response> {
+        let kind = node.variant("response", &["Slide", "OneWay", "Bounce", "Push"])?;
+        let response = match kind {
+            "Bounce" => {
+                let formula = self.bounded(node.values::<1>("Bounce(1.0)")?[0], AMOUNT, &Context::of(Some(sprite)))?;
+                let share = self.amount(sprite, &format!("Bounce {name}"), &formula);
+                if let Amount::Slot(slot) = share {
+                    let (span, kind) = (node.span(), BehaviorKind::Share(formula));
+                    self.game.sprites[sprite].behaviors.push(Behavior { span, conditions: Vec::new(), kind, slot });
+                }
+                return Some(Response::Bounce(share));
+            }
+            "Slide" => Response::Slide,
+            "OneWay" => Response::OneWay,
+            _ => Response::Push,
+        };
+        node.values::<0>(kind).map(|_| response)
+    }
+
+    /// A formula's value if it is constant, or else a new slot to keep it in.
+    fn amount(&mut self, sprite: SpriteId, key: &str, formula: &Formula) -> Amount {
+        let fixed = formula.expr.constant().map(|number| Amount::Fixed(number as f32));
+        fixed.unwrap_or_else(|| Amount::Slot(self.add_slots(Some(sprite), key, 1)))
     }
 
     /// Gives the level, or each entity of a sprite, some more slots. Returns the first.
@@ -225,15 +264,4 @@ impl<'a> Compiler<'a> {
 fn tiled(node: Node) -> Option<BVec2> {
     let (x, y) = (BVec2::new(true, false), BVec2::new(false, true));
     node.choice("tiling", [("true", BVec2::TRUE), ("false", BVec2::FALSE), ("X", x), ("Y", y)])
-}
-
-fn response(node: Node) -> Option<Response> {
-    let name = node.variant("response", &["Slide", "OneWay", "Bounce", "Push"])?;
-    let response = match name {
-        "Bounce" => return node.values::<1>("Bounce(1.0)")?[0].within(AMOUNT).map(Response::Bounce),
-        "Slide" => Response::Slide,
-        "OneWay" => Response::OneWay,
-        _ => Response::Push,
-    };
-    node.values::<0>(name).map(|_| response)
 }

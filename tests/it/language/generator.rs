@@ -74,13 +74,13 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("anchor", "anchor: TopLeft, | anchor: Bottom, | anchor: At(3, -40),"),
     ("blocker", r#""all": <response>, | "s0": <response>, | "s1": <response>,"#),
     ("other blocker", r#""even": <response>, | "s3": <response>, | "hero": <response>,"#),
-    ("response", "Slide | Slide | OneWay | Bounce(1.0) | Bounce(0.3) | Push"),
+    ("response", "Slide | Slide | OneWay | Bounce(1.0) | Bounce(<amount>) | Push"),
     (
         "behavior",
         r#"TopDown(speed: <amount>) | TopDown(acceleration: <amount>)
         | Platformer(speed: <amount>, jump: <amount>, coyote: <amount>, buffer: <amount>, short_hop: <amount>)
         | Gravity(900) | Gravity(<value>) | Drag(<amount>)
-        | Path(points: [(60, 0), (60, -40)], speed: <amount>, mode: <mode>)
+        | Path(points: [(60, 0), (<value>, -40)], speed: <amount>, mode: <mode>)
         | Attach(to: "parent", offset: (<value>, 9), turn: true) | Attach(to: <tag>) | Wrap | Confine
         | While("<sum>", <behavior>)"#,
     ),

@@ -21,7 +21,7 @@ pub(super) use plan::Plan;
 
 use super::{Blocked, Breach, MAX_CONTACTS, Space, movement};
 use crate::collision::{Aabb, Hit};
-use crate::level::Game;
+use crate::level::{Amount, Game};
 use crate::sim::{Entity, World, flag};
 use eject::Start;
 use plan::Mover;
@@ -252,6 +252,11 @@ impl<'g, 'w> Traffic<'g, 'w> {
         self.world.tables[entity.sprite].velocity[entity.row as usize]
             .map(|speed| movement::step(speed, self.dt))
             .as_dvec2()
+    }
+
+    /// The number in one of an entity's `Bounce`s.
+    fn share(&self, entity: Entity, share: Amount) -> f64 {
+        share.of(self.world.tables[entity.sprite].row_slots(entity.row as usize))
     }
 
     /// Changes an entity's velocity by so many px a tick.

@@ -164,7 +164,9 @@ impl<'g> Trip<'g> {
         let Solid { response, mutual, .. } = self.solids[index];
         let lands = is_ground(normal) && (self.gait.falls || self.gait.walks);
         match response {
-            Response::Bounce(share) if !self.pushed => self.bounce(traffic, index, normal, share.into()),
+            Response::Bounce(share) if !self.pushed => {
+                self.bounce(traffic, index, normal, traffic.share(self.me, share))
+            }
             Response::Push if !lands => self.push(traffic, index, normal, step),
             _ if mutual.is_some() => self.push(traffic, index, normal, self.forced(step)),
             _ => {}
@@ -192,7 +194,7 @@ impl<'g> Trip<'g> {
             // They trade speeds as equal masses do, here and now: the other may never catch up to meet this one.
             Some(Response::Bounce(their_share)) => {
                 let closing = (traffic.pace(solid.entity).dot(normal) - speed).max(0.0);
-                traffic.kick(solid.entity, normal * closing * -(1.0 + f64::from(their_share)) / 2.0);
+                traffic.kick(solid.entity, normal * closing * -(1.0 + traffic.share(solid.entity, their_share)) / 2.0);
                 speed + closing * (1.0 + share) / 2.0
             }
             // A bat that catches up gives its own speed and no more, so a rally cannot run away.
