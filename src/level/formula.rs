@@ -11,11 +11,13 @@ pub type Template = crate::expr::Template<Read>;
 pub struct Formula {
     pub expr: Expr,
     pub span: Span,
+    /// A hash of its text, which is the same in any version of the level.
+    pub wording: u64,
 }
 
 impl Formula {
     pub fn constant(value: f64, span: Span) -> Self {
-        Self { expr: Expr::Constant(value), span }
+        Self { expr: Expr::Constant(value), span, wording: 0 }
     }
 }
 

@@ -36,6 +36,11 @@ impl Numbers {
         &mut self.values[index]
     }
 
+    /// A hash of its properties and their values.
+    pub fn hash(&self, seed: u64) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(bytemuck::cast_slice(&self.values), seed ^ u64::from(self.given))
+    }
+
     /// How many bytes it has allocated.
     pub fn bytes(&self) -> usize {
         if self.values.spilled() { self.values.capacity() * size_of::<f32>() } else { 0 }

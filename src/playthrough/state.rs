@@ -113,7 +113,11 @@ impl Playthrough {
         }
         hasher.update(bytemuck::cast_slice(&physics::contact_ids(game, world)));
         world.waits.iter().for_each(|wait| (wait.due.to_bits(), wait.me.id).hash(&mut hasher));
-        world.tweens.values().for_each(|tween| [tween.to, tween.end].map(f64::to_bits).hash(&mut hasher));
+        world
+            .tweens
+            .clone()
+            .into_iter()
+            .for_each(|(_, tween)| [tween.to, tween.end].map(f64::to_bits).hash(&mut hasher));
         hasher.finish()
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::crowd::{CROWD, Sieve};
-use super::physics::ContactEvent;
+use super::physics::{self, ContactEvent};
 use super::run::{CLOCK_SLACK, Consequence, Firing, Run, ticks};
 use super::{Entity, Handle, Probe, flag};
 use crate::expr::LANES;
@@ -273,15 +273,13 @@ impl Run<'_> {
         for event in &events {
             let [a, b] = event.pair;
             let alive = [self.world.is_alive(a), self.world.is_alive(b)];
-            let ids = |run: &Self| event.pair.map(|side| run.world.id(run.game, side));
+            let ids = |run: &Self| physics::ids(run.game, run.world, event.pair).items();
             match event.phase {
                 Phase::Exit if !unentered.is_empty() && unentered.binary_search(&ids(self)).is_ok() => continue,
                 Phase::Enter if alive != [true; 2] => self.world.unentered.push(ids(self)),
                 Phase::Touching if alive != [true; 2] => {}
                 _ => {
-                    // Sprites go in order of declaration, and within one sprite the lower id is first.
-                    let first = usize::from(b.sprite < a.sprite);
-                    for side in [first, 1 - first].into_iter().filter(|&side| alive[side]) {
+                    for side in (0..2).filter(|&side| alive[side]) {
                         self.contact_side(event, side, probe);
                     }
                     self.drain();

@@ -1,9 +1,8 @@
 //! The entities of one sprite, as plain columns.
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
 
+use super::Bends;
 use crate::collision::Transform;
 use crate::expr::{direction, heading_of};
 use crate::level::{Action, CelId, Color, Game, Placement, RuleId, SpriteId, TagId};
@@ -77,15 +76,6 @@ impl Origin {
     }
 }
 
-/// A corner in an entity's move through one tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Bend {
-    /// The fraction of the tick.
-    pub time: f32,
-    /// From where a straight move would have it at that time.
-    pub detour: Vec2,
-}
-
 /// Counters that go up when a table changes, so that whoever caches something of it knows when to start again.
 /// A new row moves them all. A death moves only `look`: readers of a cache check [`flag::ALIVE`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -123,8 +113,7 @@ macro_rules! columns {
             /// The rows that were added, destroyed, moved or reshaped other than by their velocity and spin, since the
             /// physics last emptied this. Once it is longer than the table it stops growing, and any row may have been.
             pub edited: Vec<u32>,
-            /// By row: where solids bent this tick's move, in order.
-            pub bends: BTreeMap<u32, Vec<Bend>>,
+            pub bends: Bends,
         }
 
         /// One entity's value for each column.
@@ -293,10 +282,11 @@ impl Table {
         self.rows() - 1
     }
 
-    /// The corners of a row's move in this tick. Nearly every move has none.
-    #[inline]
-    pub fn bends(&self, row: u32) -> &[Bend] {
-        self.bends.get(&row).map_or(&[], Vec::as_slice)
+    /// Makes every move of this tick count as straight.
+    pub fn unbend(&mut self) {
+        while let Some(row) = self.bends.pop() {
+            self.edit(row as usize);
+        }
     }
 
     /// Notes a row in [`Table::edited`].
@@ -309,6 +299,7 @@ impl Table {
 
     /// Drops every row but the `kept` ones, which are in order.
     pub fn keep(&mut self, kept: &[u32]) {
+        self.unbend();
         self.keep_columns(kept);
         for (to, &from) in kept.iter().enumerate() {
             let from = from as usize * self.stride;
@@ -316,7 +307,6 @@ impl Table {
         }
         self.slots.truncate(kept.len() * self.stride);
         self.edited.clear();
-        self.bends.clear();
         self.oldest = 0;
         self.find_oldest();
         self.revisions.layout += 1;

@@ -42,20 +42,20 @@ impl Run<'_> {
         if self.set(plan.target, from, plan.to.span).is_ok() {
             self.world
                 .tweens
-                .insert(key, Tween { from, to, start, end: start + length, realtime, ease: plan.ease, rule });
+                .begin(key, Tween { from, to, start, end: start + length, realtime, ease: plan.ease, rule });
         }
     }
 
     pub fn end_tween(&mut self, target: Target) {
         if let Some(key) = self.tween_key(target) {
-            self.world.tweens.remove(&key);
+            self.world.tweens.end(key);
         }
     }
 
     pub fn advance_tweens(&mut self) {
         let mut tweens = std::mem::take(&mut self.world.tweens);
         self.work.tweened = 0;
-        tweens.retain(|&(handle, target), tween| {
+        tweens.retain(|(handle, target), tween| {
             self.work.tweened |= bit(target);
             let me = self.world.find(self.game, handle).filter(|&me| self.world.is_alive(me));
             if me.is_none() && handle != Handle::NOBODY {

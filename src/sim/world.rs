@@ -6,9 +6,9 @@ use glam::Vec2;
 use rand_pcg::Pcg32;
 
 use super::physics::Contacts;
-use super::{Camera, Handle, Row, Table, flag};
+use super::{Camera, Handle, Row, Table, Tweens, flag};
 use crate::collision::{Shape, Transform};
-use crate::level::{Ease, Game, RuleId, SpriteId, TICK_RATE, TagId, Target};
+use crate::level::{Game, RuleId, SpriteId, TICK_RATE, TagId};
 
 /// Ids from here on stand for the tiles of maps, which sort after every entity and stay out of the state.
 pub const FIRST_TILE_ID: u32 = 1 << 31;
@@ -51,8 +51,7 @@ pub struct World {
     /// The entities whose `Start` rules have yet to run at the next tick.
     pub unstarted: Vec<Handle>,
     pub waits: Vec<Wait>,
-    /// By the entity written to, or nobody for a global.
-    pub tweens: BTreeMap<(Handle, Target), Tween>,
+    pub tweens: Tweens,
 }
 
 /// One firing of a rule, suspended by `Wait`.
@@ -67,19 +66,6 @@ pub struct Wait {
     pub other: Handle,
     pub point: Vec2,
     pub normal: Vec2,
-}
-
-#[derive(Clone, Debug)]
-pub struct Tween {
-    pub from: f64,
-    pub to: f64,
-    /// Readings of its clock.
-    pub start: f64,
-    pub end: f64,
-    pub realtime: bool,
-    pub ease: Ease,
-    /// The rule that began it.
-    pub rule: RuleId,
 }
 
 impl World {
@@ -108,19 +94,20 @@ impl World {
             owed_exits: Vec::new(),
             unstarted: Vec::new(),
             waits: Vec::new(),
-            tweens: BTreeMap::new(),
+            tweens: Tweens::default(),
         }
     }
 
     /// About how much memory a clone takes.
     pub fn bytes(&self) -> usize {
-        let table =
-            |table: &Table| size_of::<Table>() + table.rows() * size_of::<Row>() + size_of_val(&table.slots[..]);
+        let table = |table: &Table| {
+            size_of::<Table>() + table.rows() * size_of::<Row>() + size_of_val(&table.slots[..]) + table.bends.bytes()
+        };
         // A map's nodes are about two thirds full.
-        let maps =
-            self.tweens.len() * size_of::<((Handle, Target), Tween)>() + (self.named.len() + self.counts.len()) * 12;
+        let maps = (self.named.len() + self.counts.len()) * 12;
         self.tables.iter().map(table).sum::<usize>()
             + size_of_val(&self.waits[..])
+            + self.tweens.bytes()
             + maps * 3 / 2
             + self.contacts.bytes()
     }
@@ -140,7 +127,8 @@ impl World {
     /// Tiles are always alive.
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.tables[entity.sprite].flags.get(entity.row as usize).is_none_or(|flags| flags & flag::ALIVE != 0)
+        let table = &self.tables[entity.sprite];
+        table.live == table.rows() || table.is_alive(entity.row as usize)
     }
 
     /// Tiles have no name.

@@ -18,7 +18,7 @@ pub struct SourceFile {
     pub text: String,
 }
 
-/// A range of bytes in one of a level's [`Sources`].
+/// A range of bytes in one of a level's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     /// Which file. The level's own is 0.
@@ -33,37 +33,6 @@ impl Span {
     /// The bytes of the file's text that the span covers.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
-    }
-}
-
-/// The text files that one level was compiled from.
-#[derive(Clone, Debug, Default)]
-pub struct Sources(pub Vec<Arc<SourceFile>>);
-
-impl Sources {
-    /// The file that a span lies in.
-    pub fn file(&self, span: Span) -> &Arc<SourceFile> {
-        &self.0[span.file as usize]
-    }
-
-    /// The text that a span covers.
-    pub fn text(&self, span: Span) -> &str {
-        &self.file(span).text[span.range()]
-    }
-
-    /// A span as a place that stands on its own.
-    pub fn site(&self, span: Span) -> Site {
-        Site { file: self.file(span).clone(), range: span.range() }
-    }
-
-    /// An error at a span.
-    pub fn error(&self, span: Span, problem: Problem) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, problem, site: Some(self.site(span)) }
-    }
-
-    /// A warning at a span.
-    pub fn warning(&self, span: Span, problem: Problem) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..self.error(span, problem) }
     }
 }
 

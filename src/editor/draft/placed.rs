@@ -133,7 +133,11 @@ impl Placed {
 /// The edit that adds a sprite to the end of the level's own `place`.
 pub(in crate::editor) fn add(game: &Game, sprite: &str, at: Vec2) -> Edit {
     let text = format!("(sprite: {sprite:?}, at: {})", pair(at));
-    Edit::new(&game.sources.0[0], subject(sprite), [entry(usize::MAX, None, Some(&text))])
+    Edit::new(
+        game.sources.file(crate::source::Span::default()),
+        subject(sprite),
+        [entry(usize::MAX, None, Some(&text))],
+    )
 }
 
 fn subject(sprite: &str) -> String {

@@ -72,7 +72,8 @@ struct Compiler<'a> {
 /// Compiles the level at `path`, or says why it cannot be read at all.
 pub fn compile(files: &Files, library: &Library, ledger: &Arc<Ledger>, path: &Path) -> Result<Compiled, Problem> {
     let (documents, merge_order) = includes::read(files, ledger, path)?;
-    let sources = Sources(documents.iter().map(|document| document.file.clone()).collect());
+    let sources = Sources::new(documents.iter().map(|document| document.file.clone()));
+    let mut kept = sources.clone();
     let mut compiler = Compiler {
         files,
         library,
@@ -88,10 +89,16 @@ pub fn compile(files: &Files, library: &Library, ledger: &Arc<Ledger>, path: &Pa
         doubts: Vec::new(),
         game: Game { path: path.to_owned(), sources, ..Game::default() },
     };
-    // With a file unread, every use of a name that it defines would be blamed as well.
-    if merge_order.is_some() {
-        compiler.run();
-    }
+    rayon::in_place_scope(|scope| {
+        if kept.is_large() {
+            scope.spawn(|_| kept.compress());
+        }
+        // With a file unread, every use of a name that it defines would be blamed as well.
+        if merge_order.is_some() {
+            compiler.run();
+        }
+    });
+    compiler.game.sources = kept;
     let diagnostics = documents.iter().flat_map(Document::take_messages).collect();
     Ok(Compiled { game: compiler.game, diagnostics, exits: compiler.exits, doubts: compiler.doubts })
 }

@@ -75,7 +75,7 @@ impl Compiler<'_> {
         if expr.constant().is_none() {
             node.spend(cost::of_expr(&expr))?;
         }
-        Some(Formula { expr, span: node.span() })
+        Some(Formula { expr, span: node.span(), wording: xxhash_rust::xxh3::xxh3_64(node.written().as_bytes()) })
     }
 
     /// A formula that, if it is constant, lies in a range.

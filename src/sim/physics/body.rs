@@ -42,7 +42,7 @@ impl Body {
             return (Self::NONE, Vec2::ZERO);
         }
         let (RoundedBox { centre, mut half, radius }, mut fit) = enclose(game, table, row);
-        if let bends @ [_, ..] = table.bends(row as u32)
+        if let bends @ [_, ..] = table.bends.of(row as u32)
             && !fit.is_nan()
         {
             half += bends.iter().fold(Vec2::ZERO, |widest, bend| widest.max(bend.detour.abs()));

@@ -77,10 +77,15 @@ impl Contacts {
     }
 }
 
+/// The ids of two entities.
+#[inline]
+pub fn ids(game: &Game, world: &World, [a, b]: [Entity; 2]) -> Pair {
+    Pair::new(world.id(game, a), world.id(game, b))
+}
+
 /// The ids of every pair that was in contact during the last tick, the lower first, sorted.
 pub fn contact_ids(game: &Game, world: &World) -> Vec<[u32; 2]> {
-    let ids = |[a, b]: [Entity; 2]| Pair::new(world.id(game, a), world.id(game, b)).items();
-    let mut pairs: Vec<_> = world.contacts.pairs().map(ids).collect();
+    let mut pairs: Vec<_> = world.contacts.pairs().map(|pair| ids(game, world, pair).items()).collect();
     pairs.sort_unstable();
     pairs
 }

@@ -14,8 +14,8 @@ pub(super) const BLOCK: usize = 16;
 /// A factor well above what rounding does to a few products, so that a glance never overrules the full test.
 const ROUNDING: f32 = 1.001;
 
-/// About a core's share of the outermost cache. Bodies that fit in it gain nothing from being fetched.
-const CACHE_BYTES: usize = 8 << 20;
+/// How many blocks ahead bodies are fetched: about as long as memory takes to answer.
+const LOOK_AHEAD: usize = 4;
 
 /// What became of a block of pairs in this tick.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +40,7 @@ pub(super) fn sift(bodies: &[Body], pairs: &[Pair], touching: &[Lanes], wanted: 
         let (mut places, mut count) = (u32x16::from_fn(simd, |lane| lane as u32), 0);
         for (nth, (touching, wanted)) in touching.iter().zip(wanted).enumerate() {
             let (block, used) = blocks.get(nth).map_or((&padded, !(!0 << rest.len())), |block| (block, !0));
+            blocks.get(nth + LOOK_AHEAD).into_iter().for_each(|later| fetch(simd, bodies, later));
             let sum = Sum::of(simd, bodies, block, false);
             let (inside, near) = sum.glance();
             let news = Lanes(((touching.0 & !inside.0) | (!touching.0 & near.0) | wanted.0) & used);
@@ -50,13 +51,24 @@ pub(super) fn sift(bodies: &[Body], pairs: &[Pair], touching: &[Lanes], wanted: 
     })
 }
 
-/// Brings the second body of each pair into the cache; the first ones come in order. The processor overlaps the misses
-/// of so short a loop several times better than those of [`sift`].
-pub(super) fn fetch(bodies: &[Body], pairs: &[Pair]) {
-    if size_of_val(bodies) > CACHE_BYTES {
-        let seconds = pairs.iter().filter_map(|pair| bodies.get(pair.items()[1] as usize));
-        std::hint::black_box(seconds.fold(0, |any, body| any | body.path.x.to_bits()));
+/// Has the second body of each pair brought into the cache, without waiting for it. The first ones come in order.
+#[inline(always)]
+fn fetch(simd: impl Simd, bodies: &[Body], pairs: &[Pair; BLOCK]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse: Sse2, body: *const Body) {
+                _mm_prefetch::<_MM_HINT_T1>(body.cast());
+            }
+        );
+        if let Some(sse) = simd.level().as_sse2() {
+            pairs.iter().for_each(|pair| hint(sse, bodies.as_ptr().wrapping_add(pair.items()[1] as usize)));
+        }
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, bodies, pairs);
 }
 
 /// Tests a block of pairs in full.

@@ -22,7 +22,7 @@ mod tests;
 
 use glam::Vec2;
 
-pub use contacts::{Contacts, contact_ids};
+pub use contacts::{Contacts, contact_ids, ids};
 pub use queries::{nearest, overlaps, ray, within};
 pub use space::Space;
 
@@ -42,7 +42,7 @@ struct Blocked {
 /// A contact that some rule may want to hear of.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactEvent {
-    /// The lower id first.
+    /// In the order that their rules run: by sprite, then by id.
     pub pair: [Entity; 2],
     pub phase: Phase,
     /// These two are zero unless the pairing's interest has `geometry`.

@@ -21,7 +21,7 @@ impl<'a> Moving<'a> {
         let table = &world.tables[entity.sprite];
         let motion = table.last_position.get(entity.row as usize).map_or(Vec2::ZERO, |&last| position - last);
         let end = shape.at(&transform);
-        Some(Self { end, start: end.moved(-motion), motion, bends: table.bends(entity.row) })
+        Some(Self { end, start: end.moved(-motion), motion, bends: table.bends.of(entity.row) })
     }
 
     /// Whether the two stay the same distance apart all through the tick.

@@ -66,7 +66,6 @@ impl Scan<'_> {
             for place in held.iter().filter_map(|held| pairs.binary_search(&held.pair).ok()) {
                 wanted[place / BLOCK].0 |= 1 << (place % BLOCK);
             }
-            meet::fetch(&self.bodies.all, pairs);
             let count = meet::sift(&self.bodies.all, pairs, touching, &wanted, &mut picked);
             for places in picked[..count].chunks(BLOCK) {
                 self.settle(pairs, places, held, touching, changes);

@@ -180,7 +180,12 @@ impl Trial {
         let found = BTreeSet::from_iter(contact_ids(&self.game, &self.world));
         assert_eq!(found.symmetric_difference(&now).next(), None);
 
-        let heard = |phase| events.iter().filter(move |event| event.phase == phase).map(|event| ids(event.pair));
+        let heard = |phase| {
+            events
+                .iter()
+                .filter(move |event| event.phase == phase)
+                .map(|event| super::ids(&self.game, &self.world, event.pair).items())
+        };
         let sorted = |phase| BTreeSet::from_iter(heard(phase));
         assert_eq!(events.len(), now.union(&self.contacts).count());
         assert_eq!(sorted(Phase::Enter), &now - &self.contacts);

@@ -101,7 +101,7 @@ impl<'a> Change<'a> {
 
     fn update_table(&self, run: &mut Run, [old_id, sprite]: [SpriteId; 2], counts: &[[u32; 2]]) {
         let (old, new) = (&self.old.sprites[old_id], &self.new.sprites[sprite]);
-        let sprite_edited = !Edits::between(&starts(self.old, old, None), &starts(self.new, new, None)).is_empty()
+        let sprite_edited = !Edits::between(&starts(old, None), &starts(new, None)).is_empty()
             || old.settings.len() != new.settings.len();
         for row in 0..run.world.tables[sprite].rows() {
             let (table, entity) = (&mut run.world.tables[sprite], Entity { sprite, row: row as u32 });
@@ -117,7 +117,7 @@ impl<'a> Change<'a> {
             } else if table.is_alive(row) && (sprite_edited || successor.is_some_and(|successor| successor.edited)) {
                 // What a `Spawn` gave stays given when the `Spawn` is removed.
                 let [from, to] = self.placements(before).map(|placement| placement.filter(|_| successor.is_some()));
-                let (from, to) = (starts(self.old, old, from), starts(self.new, new, to));
+                let (from, to) = (starts(old, from), starts(new, to));
                 if picks_frame(&from) && !picks_frame(&to) {
                     let look = &self.new.looks[self.new.cels[table.cel[row]].look];
                     table.cel[row] = look.first_cel();
@@ -132,6 +132,6 @@ impl<'a> Change<'a> {
     }
 }
 
-fn count_as_written(game: &Game, placement: u32) -> Option<super::settings::Written<'_>> {
-    Some(written(game, game.placements[placement as usize].extra.as_ref()?.count.as_ref()?))
+fn count_as_written(game: &Game, placement: u32) -> Option<super::settings::Written> {
+    Some(written(game.placements[placement as usize].extra.as_ref()?.count.as_ref()?))
 }

@@ -74,9 +74,8 @@ impl Change<'_> {
     fn carry_vars(&self, past: &World, saved: impl Fn(usize) -> Option<f64>, run: &mut Run) -> Vec<Option<usize>> {
         let mut carried = vec![None; self.new.vars.len()];
         for (index, var) in self.new.var_order.iter().map(|&it| (it as usize, &self.new.vars[it as usize])) {
-            let unedited = |&old: &usize| {
-                settings::written(self.old, &self.old.vars[old].initial) == settings::written(self.new, &var.initial)
-            };
+            let unedited =
+                |&old: &usize| settings::written(&self.old.vars[old].initial) == settings::written(&var.initial);
             let old = self.old.names.vars.get(&var.name).map(|old| old as usize).filter(unedited);
             let kept = saved(index).or(old.map(|old| past.vars[old]));
             run.world.vars[index] = kept.unwrap_or_else(|| run.value(&var.initial));
@@ -98,7 +97,7 @@ impl Change<'_> {
             let other = names.handle(wait.other).unwrap_or(Handle::NOBODY);
             Some(Wait { rule, resume: at + 1, me: owner(wait.me)?, other, ..wait.clone() })
         }));
-        world.tweens.extend(past.tweens.iter().filter_map(|(&(entity, target), tween)| {
+        world.tweens.extend(take(&mut past.tweens).into_iter().filter_map(|((entity, target), tween)| {
             let target = match target {
                 Target::Var(var) => Target::Var(self.new.names.vars.get(&self.old.vars[var as usize].name)?),
                 Target::OwnVar(slot) => {
@@ -108,7 +107,7 @@ impl Change<'_> {
                 }
                 _ => target,
             };
-            Some(((owner(entity)?, target), Tween { rule: names.rule(tween.rule)?, ..tween.clone() }))
+            Some(((owner(entity)?, target), Tween { rule: names.rule(tween.rule)?, ..tween }))
         }));
 
         let waiting: FxHashSet<_> = world.waits.iter().map(|wait| wait.me).collect();

@@ -29,11 +29,13 @@ pub(super) struct Successors {
 impl Successors {
     pub fn between(old: &Game, new: &Game) -> Self {
         let games = [old, new];
-        let placed = pair_up(games.map(|game| game.placements.iter().map(|it| likenesses(game, it)).collect()));
-        let sites = games.map(|game| spawns(game).map(|(site, _)| site).collect::<Vec<_>>());
-        let pairs = pair_up(games.map(|game| spawns(game).map(|(_, it)| likenesses(game, it)).collect()));
-        let spawns = sites[0].iter().zip(pairs).filter_map(|(&site, successor)| {
-            successor.map(|Successor { new, edited }| (site, Successor { new: sites[1][new as usize], edited }))
+        let placed = pair_up(games.map(|game| game.placements.len()), |side, nth| {
+            likenesses(games[side], &games[side].placements[nth])
+        });
+        let sites = games.map(|game| spawns(game).collect::<Vec<_>>());
+        let pairs = pair_up(sites.each_ref().map(Vec::len), |side, nth| likenesses(games[side], sites[side][nth].1));
+        let spawns = sites[0].iter().zip(pairs).filter_map(|(&(site, _), successor)| {
+            successor.map(|Successor { new, edited }| (site, Successor { new: sites[1][new as usize].0, edited }))
         });
         Self { placed, spawns: spawns.collect() }
     }
@@ -68,21 +70,32 @@ fn likenesses(game: &Game, placement: &Placement) -> Likenesses {
     let sprite = &game.sprites[placement.sprite];
     let of_sprite = xxhash_rust::xxh3::xxh3_64(sprite.name.as_bytes());
     let hash = |bytes: &[u8], seed| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed);
-    let numbers = placement.numbers.iter().map(|(prop, number)| (prop as u64) << 32 | u64::from(number.to_bits()));
-    let mut content = numbers.fold(of_sprite, |seed, number| hash(&number.to_le_bytes(), seed));
+    let mut content = placement.numbers.hash(of_sprite);
     let mut name = None;
     if let Some(extra) = &placement.extra {
         name = extra.name.map(|name| hash(game.tags[name].name.as_bytes(), of_sprite));
         let mut hasher = Xxh3Default::new();
-        (content, name, extra.color, extra.count.as_ref().map(|count| written(game, count))).hash(&mut hasher);
-        extra.settings.iter().for_each(|it| (Key::of(sprite, it.field), written(game, &it.value)).hash(&mut hasher));
+        (content, name, extra.color, extra.count.as_ref().map(written)).hash(&mut hasher);
+        extra.settings.iter().for_each(|it| (Key::of(sprite, it.field), written(&it.value)).hash(&mut hasher));
         content = hasher.finish();
     }
     [Some(content), name, Some(of_sprite)]
 }
 
-/// For each of the first list, its match in the second. Those that are equally alike pair up in order.
-fn pair_up(lists: [Vec<Likenesses>; 2]) -> Vec<Option<Successor<u32>>> {
+/// For each of the first of two lists of these lengths, its match in the second. An edit seldom reaches to both ends
+/// of a list, so only what lies between its unchanged ends is searched.
+fn pair_up([old, new]: [usize; 2], of: impl Fn(usize, usize) -> Likenesses) -> Vec<Option<Successor<u32>>> {
+    let head = (0..old.min(new)).take_while(|&nth| of(0, nth) == of(1, nth)).count();
+    let tail = (1..=old.min(new) - head).take_while(|&nth| of(0, old - nth) == of(1, new - nth)).count();
+    let between = |side, len: usize| (head..len - tail).map(|nth| of(side, nth)).collect();
+    let edited = search([between(0, old), between(1, new)]).into_iter();
+    let same = |new: usize| Some(Successor { new: new as u32, edited: false });
+    let shifted = edited.map(|found| found.map(|it| Successor { new: it.new + head as u32, ..it }));
+    (0..head).map(same).chain(shifted).chain((new - tail..new).map(same)).collect()
+}
+
+/// The same for any two lists. Those that are equally alike pair up in order.
+fn search(lists: [Vec<Likenesses>; 2]) -> Vec<Option<Successor<u32>>> {
     let mut successors = vec![None; lists[0].len()];
     let mut taken = [vec![false; lists[0].len()], vec![false; lists[1].len()]];
     for closeness in 0..3 {

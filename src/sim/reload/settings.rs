@@ -1,20 +1,20 @@
 //! Which of an entity's starting values were edited, and giving it those alone.
 
-use crate::level::{Field, Formula, Game, Placement, Prop, Setting, Sprite, sources};
+use crate::level::{Field, Formula, Placement, Prop, Setting, Sprite, sources};
 use crate::sim::run::Run;
 use crate::sim::{Entity, Origin};
 
 /// A formula in a form that means the same in any version of the level.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Written<'a> {
+pub(super) enum Written {
     Number(u64),
-    Expression(&'a str),
+    Expression(u64),
 }
 
-pub(super) fn written<'a>(game: &'a Game, formula: &Formula) -> Written<'a> {
+pub(super) fn written(formula: &Formula) -> Written {
     match formula.expr.constant() {
         Some(number) => Written::Number(number.to_bits()),
-        None => Written::Expression(game.sources.text(formula.span)),
+        None => Written::Expression(formula.wording),
     }
 }
 
@@ -37,7 +37,7 @@ impl<'a> Key<'a> {
 /// One starting value of an entity.
 pub(super) struct Start<'a> {
     key: Key<'a>,
-    written: Written<'a>,
+    written: Written,
     field: Field,
     value: Value<'a>,
 }
@@ -50,10 +50,10 @@ enum Value<'a> {
 }
 
 /// All that an entity of this sprite and placement starts with, in the order that it is applied.
-pub(super) fn starts<'a>(game: &'a Game, sprite: &'a Sprite, placement: Option<&'a Placement>) -> Vec<Start<'a>> {
+pub(super) fn starts<'a>(sprite: &'a Sprite, placement: Option<&'a Placement>) -> Vec<Start<'a>> {
     let start = |field, written, value| Start { key: Key::of(sprite, field), written, field, value };
     let formula = |field, formula: &'a Formula, value| {
-        start(field, written(game, formula), formula.expr.constant().map_or(value, Value::Number))
+        start(field, written(formula), formula.expr.constant().map_or(value, Value::Number))
     };
     let numbers =
         placement.iter().flat_map(|placement| placement.numbers.iter()).map(|(prop, it)| (prop, f64::from(it)));

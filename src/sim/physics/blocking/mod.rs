@@ -40,14 +40,14 @@ const OPEN_MARGIN: f32 = 1.5;
 
 /// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
 pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
-    let plan = std::mem::take(&mut space.blocking);
+    let mut plan = std::mem::take(&mut space.blocking);
     let (mut outcome, found) = (Ok(()), Cell::new(0));
     for mover in &plan.movers {
         let dt = world.dt(game.sprites[mover.sprite].hud);
         let table = &mut world.tables[mover.sprite];
-        std::mem::take(&mut table.bends).into_keys().for_each(|row| table.edit(row as usize));
+        table.unbend();
         if dt != 0.0 && table.live > 0 {
-            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all());
+            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all(&mut plan.rows));
         }
     }
     space.blocking = plan;
@@ -102,14 +102,15 @@ impl<'g, 'w> Traffic<'g, 'w> {
         self.found.get() > MAX_CONTACTS
     }
 
-    fn move_all(mut self) -> Result<(), Breach> {
+    fn move_all(mut self, rows: &mut Vec<usize>) -> Result<(), Breach> {
         let (sprite, table) = (self.mover.sprite, &self.world.tables[self.mover.sprite]);
-        let mut rows: Vec<usize> = table.live_rows().collect();
+        rows.clear();
+        rows.extend(table.live_rows());
         if self.mover.meets_itself && self.mover.gait.falls {
             // From the bottom up, so that each rides on one that has moved already.
-            rows.sort_by(|&a, &b| table.position[b].y.total_cmp(&table.position[a].y));
+            rows.sort_unstable_by(|&a, &b| table.position[b].y.total_cmp(&table.position[a].y).then(a.cmp(&b)));
         }
-        for row in rows {
+        for &row in &*rows {
             if self.is_crowded() {
                 self.space.blocked.clear();
                 return Err(Breach::Crowded(sprite));
@@ -151,7 +152,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
             trip.grounded && (was_grounded || start != Start::Ejected { may_land: false }),
         );
         if let Some(bends) = trip.bends() {
-            table.bends.insert(me.row, bends);
+            table.bends.set(me.row, bends);
             table.edit(row);
         }
         self.kick(me, trip.pace - pace);

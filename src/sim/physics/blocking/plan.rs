@@ -6,6 +6,8 @@ use crate::level::{BehaviorKind, Game, Response, SpriteId, TagId};
 #[derive(Default)]
 pub(in crate::sim::physics) struct Plan {
     pub(super) movers: Vec<Mover>,
+    /// Room for one sprite's rows, in the order that they move.
+    pub(super) rows: Vec<usize>,
 }
 
 pub(super) struct Mover {
@@ -48,7 +50,7 @@ impl Plan {
                 waiting.extend(solids(game, sprite).map(|(solid, _)| (solid, false)));
             }
         }
-        Self { movers }
+        Self { movers, rows: Vec::new() }
     }
 }
 

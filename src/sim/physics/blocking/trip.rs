@@ -291,10 +291,10 @@ impl<'g> Trip<'g> {
     }
 
     /// The corners of the finished trip, unless it was as good as straight.
-    pub fn bends(&self) -> Option<Vec<Bend>> {
+    pub fn bends(&self) -> Option<impl Iterator<Item = Bend>> {
         let detour = |&(time, offset): &(f64, DVec2)| (offset - self.offset * time).as_vec2();
         let bent = self.stops.iter().any(|stop| detour(stop).abs().max_element() > STRAIGHT);
-        bent.then(|| self.stops.iter().map(|stop| Bend { time: stop.0 as f32, detour: detour(stop) }).collect())
+        bent.then(|| self.stops.iter().map(move |stop| Bend { time: stop.0 as f32, detour: detour(stop) }))
     }
 
     /// The end of the trip as an `f32` position, rounded away from the surfaces met so that it overlaps none of them.
