@@ -13,6 +13,14 @@
 //! assert!(play.evaluate("ship.y")? > start);
 //! # Ok::<(), duszek::source::Problem>(())
 //! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | load a level or a pack | [`Project`], with [`source::Files`] and an [`assets::Library`] |
+//! | play it, and read its state | [`Playthrough`] |
+//! | replay a recording, or rewind | [`Script`] and [`Replay`]; [`History`] |
+//! | draw it into a texture or a picture | [`render`] |
+//! | move its placements and reshape its colliders, in its own text | [`editor`] |
 
 // In the order of their layers: each imports only those above it.
 pub mod collision;
@@ -37,8 +45,15 @@ pub mod editor;
 
 mod app;
 
+#[doc(hidden)]
 pub mod cli;
 
 pub use level::{InputEvent, Loaded, Project, Script};
 pub use playthrough::{History, Playthrough, Replay, Verdict, View};
-pub use sim::{Effect, Probe, Stage};
+pub use sim::{Burst, Effect, Probe, Stage, Voice};
+
+// The tests inside the crate share helpers with those outside, which know it by name.
+#[cfg(test)]
+extern crate self as duszek;
+#[cfg(test)]
+mod tests;

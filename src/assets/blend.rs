@@ -2,7 +2,6 @@
 
 /// The separable blend modes of the W3C's Compositing and Blending, and its `plus-lighter`: all that Tiled has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[expect(missing_docs)]
 pub enum Blend {
     #[default]
     Normal,

@@ -34,7 +34,7 @@ pub struct Library {
 
 impl Library {
     /// The picture at `path`, or the part of it that `fragment` names, cut into frames of size `sheet`.
-    pub fn picture(
+    pub(crate) fn picture(
         &self,
         files: &Files,
         path: &Path,
@@ -67,14 +67,14 @@ impl Library {
     }
 
     /// The sound at `path`.
-    pub fn sound(&self, files: &Files, path: &Path) -> Result<Arc<Sound>, Problem> {
+    pub(crate) fn sound(&self, files: &Files, path: &Path) -> Result<Arc<Sound>, Problem> {
         self.sounds.get(&mut Sources::new(files, &self.seen), (path, None, None), |sources| {
             Sound::decode(sources.read(path)?, &self.budget)
         })
     }
 
     /// The font at `path`.
-    pub fn font(&self, files: &Files, path: &Path) -> Result<Arc<Font>, Problem> {
+    pub(crate) fn font(&self, files: &Files, path: &Path) -> Result<Arc<Font>, Problem> {
         self.fonts.get(&mut Sources::new(files, &self.seen), (path, None, None), |sources| {
             let bytes = sources.read(path)?;
             self.budget.spend(bytes.len() as u64)?;
@@ -83,7 +83,7 @@ impl Library {
     }
 
     /// The Tiled map at `path`.
-    pub fn map(&self, files: &Files, path: &Path) -> Result<Arc<Map>, Problem> {
+    pub(crate) fn map(&self, files: &Files, path: &Path) -> Result<Arc<Map>, Problem> {
         let decode = |sources: &mut Sources| Map::decode(&sources.read(path)?, path, self, sources);
         self.maps.get(&mut Sources::new(files, &self.seen), (path, None, None), decode)
     }

@@ -1,26 +1,27 @@
-//! Turns bytes into frames, glyphs, sounds and maps.
+//! Turns bytes into frames, glyphs, sounds and maps, which a [`Library`] keeps from one load to the next.
 
 mod aseprite;
 mod atlas;
 mod blend;
 mod budget;
 mod cache;
-pub mod fit;
+pub(crate) mod fit;
 mod font;
 mod library;
-pub mod map;
+pub(crate) mod map;
 mod picture;
 mod raster;
 mod sound;
 mod svg;
 mod xml;
 
-pub use blend::Blend;
-pub use font::{Align, Font, Glyph, Layout};
-pub use library::{Library, split_fragment};
-pub use map::Map;
-pub use picture::{Clip, Frame, Marks, Picture};
-pub use sound::Sound;
+pub(crate) use blend::Blend;
+pub(crate) use font::{Align, Font, Glyph, Layout};
+pub use library::Library;
+pub(crate) use library::split_fragment;
+pub(crate) use map::Map;
+pub(crate) use picture::{Clip, Frame, Marks, Picture};
+pub(crate) use sound::Sound;
 
 use crate::source::Problem;
 

@@ -161,15 +161,14 @@ pub struct Var {
     pub saved: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Signal {
-    pub name: String,
     pub listeners: Vec<RuleId>,
 }
 
 /// A name for a set of entities.
 #[derive(Clone, Debug, Default)]
-pub struct Tag {
+pub(crate) struct Tag {
     pub name: String,
     /// The sprites whose every entity carries it, in order.
     pub sprites: Vec<SpriteId>,

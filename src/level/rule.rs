@@ -10,7 +10,7 @@ use crate::assets::{Blend, Frame, Sound};
 use crate::source::Span;
 
 #[derive(Clone)]
-pub struct Rule {
+pub(crate) struct Rule {
     pub span: Span,
     /// Names the rule in a way that survives edits around it.
     pub key: String,
@@ -178,7 +178,6 @@ pub enum Ease {
 /// A behaviour, and the conditions of the `While`s around it.
 #[derive(Clone, Debug)]
 pub struct Behavior {
-    pub span: Span,
     pub conditions: Vec<Formula>,
     pub kind: BehaviorKind,
     /// The first of the slots in which it remembers things.

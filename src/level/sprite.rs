@@ -11,7 +11,7 @@ use crate::collision::{Aabb, Shape};
 use crate::source::Span;
 
 #[derive(Clone, Default)]
-pub struct Sprite {
+pub(crate) struct Sprite {
     pub name: String,
     /// Its name where it is defined.
     pub span: Span,
@@ -98,7 +98,7 @@ pub enum Response {
 
 /// Everything that one `image` or `text` can show.
 #[derive(Clone, Default)]
-pub struct Look {
+pub(crate) struct Look {
     /// One cel for each frame of the picture. Text and bare colliders have one.
     pub frames: Range<u32>,
     pub animations: Vec<Animation>,
@@ -141,7 +141,7 @@ impl Animation {
 
 /// One frame of one look. Its coordinates are px from the entity's position, before flips, scale and rotation.
 #[derive(Clone)]
-pub struct Cel {
+pub(crate) struct Cel {
     pub look: LookId,
     /// The value of the entity's `frame`.
     pub frame: u32,

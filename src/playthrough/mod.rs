@@ -132,7 +132,7 @@ impl Playthrough {
     }
 
     /// Gives the stored value of a `saved` var that a reload is about to bring. One that is known already is left alone.
-    pub fn recall(&mut self, game: &str, name: &str, value: f64) {
+    pub(crate) fn recall(&mut self, game: &str, name: &str, value: f64) {
         self.progress.saved.entry((game.into(), name.into())).or_insert(value);
     }
 

@@ -31,12 +31,12 @@ impl Letterbox {
     }
 
     /// The point of the view under a pixel of the window. Over the bars it lies outside the view.
-    pub fn to_view(&self, window_px: Vec2) -> Vec2 {
+    pub fn to_view(self, window_px: Vec2) -> Vec2 {
         (window_px - self.area.min) / self.scale
     }
 
     /// From the view's pixels to the window's.
-    pub fn to_window(&self) -> Affine2 {
+    pub fn to_window(self) -> Affine2 {
         Affine2::from_translation(self.area.min) * Affine2::from_scale(Vec2::splat(self.scale))
     }
 

@@ -2,7 +2,18 @@
 //!
 //! A frame has two halves. [`Renderer::compose`] is all our own work: it turns what can be seen into a sorted list of
 //! quads, and touches no driver. [`Renderer::draw`] hands that list to the GPU as one instanced draw, unless
-//! it has blend modes.
+//! it has blend modes. [`Renderer::screenshot`] does both, off screen:
+//!
+//! ```no_run
+//! use duszek::render::{Gpu, Renderer, Scene};
+//! use duszek::{Playthrough, Project, assets::Library, source::Files};
+//!
+//! let loaded = Project::load(&Files::disk(), &Library::default(), "levels/asteroids.ron".as_ref());
+//! let mut play = Playthrough::new(loaded.project.expect("the level has no errors"), 0, &[]);
+//! let mut renderer = Renderer::new(pollster::block_on(Gpu::headless())?);
+//! renderer.screenshot(&Scene::of(play.view()))?.save("asteroids.png").expect("it can be written");
+//! # Ok::<(), duszek::source::Problem>(())
+//! ```
 
 mod art;
 mod atlas;
@@ -31,12 +42,12 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 
 pub use gpu::{Gpu, instance_descriptor};
-pub use letterbox::Letterbox;
+pub(crate) use letterbox::Letterbox;
 
 use crate::collision::Aabb;
 use crate::level::{Filter, Game};
 use crate::playthrough::View;
-use crate::sim::Camera;
+pub use crate::sim::Camera;
 use crate::source::Problem;
 use atlas::Atlas;
 use canvas::Canvas;

@@ -5,19 +5,22 @@ use glam::{Mat2, Vec2};
 use super::World;
 use crate::level::{Game, TICK_RATE};
 
+/// Where the view looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The world point in the middle of the view.
     pub centre: Vec2,
+    /// 2 shows everything twice as large.
     pub zoom: f32,
-    /// Both as they were a tick ago, for interpolation.
+    /// The centre a tick ago, for interpolation.
     pub last_centre: Vec2,
+    /// The zoom then.
     pub last_zoom: f32,
 }
 
 impl Camera {
     /// The camera before it has followed anything.
-    pub fn new(game: &Game) -> Self {
+    pub(crate) fn new(game: &Game) -> Self {
         let (centre, zoom) = (game.size / 2.0, game.camera.zoom);
         Self { centre, zoom, last_centre: centre, last_zoom: zoom }
     }
@@ -29,14 +32,14 @@ impl Camera {
     /// The view pixel, from the top left, at which a world point shows. Parallax is measured from the camera's
     /// default place, where every layer lines up with the world.
     #[inline]
-    pub fn to_view(self, game: &Game, point: Vec2, parallax: Vec2) -> Vec2 {
+    pub(crate) fn to_view(self, game: &Game, point: Vec2, parallax: Vec2) -> Vec2 {
         let middle = game.size / 2.0;
         let from_centre = point - (middle + (self.centre - middle) * parallax);
         middle + game.projection.map_or(from_centre, |projection| projection * from_centre) * self.zoom
     }
 
     /// The world point that shows at a view pixel.
-    pub fn to_world(self, game: &Game, pixel: Vec2) -> Vec2 {
+    pub(crate) fn to_world(self, game: &Game, pixel: Vec2) -> Vec2 {
         self.centre + game.projection.unwrap_or(Mat2::IDENTITY).inverse() * ((pixel - game.size / 2.0) / self.zoom)
     }
 }

@@ -34,7 +34,7 @@ pub enum Effect {
 /// A sound, and how to play it.
 #[derive(Clone)]
 pub struct Voice {
-    pub sound: Arc<Sound>,
+    pub(crate) sound: Arc<Sound>,
     /// Multiplies the amplitude. Not negative.
     pub volume: f32,
     /// Multiplies the speed. Above 0.
@@ -52,21 +52,21 @@ impl Voice {
 /// Particles thrown out from a point.
 #[derive(Clone)]
 pub struct Burst {
-    pub style: Arc<ParticleStyle>,
-    pub at: Vec2,
+    pub(crate) style: Arc<ParticleStyle>,
+    pub(crate) at: Vec2,
     /// It came from a `hud` entity: it lives in the view and ignores `time_scale`.
-    pub hud: bool,
-    pub z: f32,
-    pub count: u32,
+    pub(crate) hud: bool,
+    pub(crate) z: f32,
+    pub(crate) count: u32,
     /// Each particle draws its px a second, its seconds and its width in px from these ranges.
-    pub speed: [f32; 2],
-    pub life: [f32; 2],
-    pub size: [f32; 2],
+    pub(crate) speed: [f32; 2],
+    pub(crate) life: [f32; 2],
+    pub(crate) size: [f32; 2],
     /// They leave within `spread / 2` degrees of `heading`.
-    pub heading: f32,
-    pub spread: f32,
+    pub(crate) heading: f32,
+    pub(crate) spread: f32,
     /// Px a second squared, downwards.
-    pub gravity: f32,
+    pub(crate) gravity: f32,
     /// As in the `Drag` behaviour.
-    pub drag: f32,
+    pub(crate) drag: f32,
 }

@@ -30,6 +30,6 @@ pub use camera::Camera;
 pub use effect::{Burst, Effect, Voice};
 pub use input::Input;
 pub use step::{Probe, Sim, Stage};
-pub use table::{Detail, Handle, Origin, Row, Table, flag};
+pub(crate) use table::{Detail, Handle, Origin, Row, Table, flag};
 pub use tweens::{Tween, Tweens};
 pub use world::{Entity, FIRST_TILE_ID, Wait, World};

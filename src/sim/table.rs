@@ -99,7 +99,7 @@ macro_rules! columns {
         /// The entities of one sprite, in order of id. A destroyed one leaves its row behind, with no velocity or spin
         /// after that tick, until enough are dead to pay for a compaction.
         #[derive(Clone, Debug, Default)]
-        pub struct Table {
+        pub(crate) struct Table {
             $($(#[$doc])* pub $name: Vec<$kind>,)*
             /// The sprite's slots, row after row.
             pub slots: Vec<f64>,

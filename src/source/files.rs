@@ -62,7 +62,7 @@ impl Files {
 
     /// The same files, with none touched yet.
     #[must_use]
-    pub fn fresh(&self) -> Self {
+    pub(crate) fn fresh(&self) -> Self {
         Self { overlay: self.overlay.clone(), ..Self::new(self.origin.clone()) }
     }
 
@@ -92,7 +92,7 @@ impl Files {
     }
 
     /// The path that `written` means in a file that lies in `folder`.
-    pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
+    pub(crate) fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
         let joined = folder.join(written);
         let path = tidy(&joined, |folder| self.is_disk() && folder.is_symlink());
         if written.contains("..") {
@@ -106,7 +106,7 @@ impl Files {
     }
 
     /// The bytes of a regular file of at most [`LARGEST_FILE`] bytes.
-    pub fn read(&self, path: &Path) -> Result<Arc<[u8]>, Problem> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Arc<[u8]>, Problem> {
         lock(&self.touched).insert(path.to_owned());
         if let Some(unsaved) = self.overlay.get(path) {
             return Ok(Arc::clone(unsaved));
@@ -139,7 +139,7 @@ impl Files {
     }
 
     /// Refuses an `output` that would replace one of the files that have been read, or their pack.
-    pub fn guard(&self, output: &Path) -> Result<(), Problem> {
+    pub(crate) fn guard(&self, output: &Path) -> Result<(), Problem> {
         match &self.origin {
             Origin::Disk => keep_apart(output, self.touched()),
             Origin::BuiltIn => Ok(()),
@@ -148,7 +148,7 @@ impl Files {
     }
 
     /// Why a path that works here would fail on another system, if it would.
-    pub fn portability(&self, path: &Path) -> Option<Problem> {
+    pub(crate) fn portability(&self, path: &Path) -> Option<Problem> {
         let shown = path.display();
         if lock(&self.written_with_backslashes).contains(path) {
             return Some(Problem::new(format!("`{shown}` is found on Windows only")).help(USE_SLASHES));

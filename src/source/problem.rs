@@ -30,19 +30,19 @@ impl Problem {
 
     /// Says which file the problem lies in.
     #[must_use]
-    pub fn in_file(self, path: &std::path::Path) -> Self {
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
         let place = format!("cannot load `{}`", path.display());
         if self.message.starts_with(&place) { self } else { self.at(place) }
     }
 
     /// Puts the `place` where it lies before the cause.
     #[must_use]
-    pub fn at(self, place: impl fmt::Display) -> Self {
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { message: printable(format!("{place}: {}", self.message)), ..self }
     }
 
     /// `word` is not one of the `known` names of its `kind`. The remedy is the nearest of them, or a list.
-    pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         /// More names than this would bury the message.
         const MOST_LISTED: usize = 40;
         let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
@@ -55,7 +55,12 @@ impl Problem {
     }
 
     /// The same, for names that people make up: if none is near, the remedy says how to declare one.
-    pub fn unknown_or<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>, remedy: &str) -> Self {
+    pub(crate) fn unknown_or<'a>(
+        kind: &str,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        remedy: &str,
+    ) -> Self {
         let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
         let help = match (meant(word, &known), habits::advice(word, &known)) {
             (Some(name), _) => format!("did you mean `{name}`?"),

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, duszek, outcome};
+use crate::program::{duszek, outcome};
+use crate::support::Folder;
 
 const LEVEL: &str = r#"Level(
     vars: { "hits": 0 },

@@ -2,7 +2,8 @@
 
 use duszek::Playthrough;
 
-use crate::support::{GAMES, duszek, load, outcome, random_input, shipped};
+use crate::program::{duszek, outcome};
+use crate::support::{GAMES, load, random_input, shipped};
 
 fn levels_in(folder: &str) -> Vec<std::path::PathBuf> {
     let paths = std::fs::read_dir(shipped(folder)).unwrap().map(|entry| entry.unwrap().path());

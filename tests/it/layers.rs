@@ -5,8 +5,21 @@ use std::path::{Path, PathBuf};
 use crate::support::shipped;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 12] =
-    ["collision", "source", "assets", "expr", "level", "sim", "playthrough", "render", "audio", "editor", "app", "cli"];
+const LAYERS: [&str; 13] = [
+    "collision",
+    "source",
+    "assets",
+    "expr",
+    "level",
+    "sim",
+    "playthrough",
+    "render",
+    "audio",
+    "editor",
+    "app",
+    "cli",
+    "tests",
+];
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -11,6 +11,7 @@ mod language;
 mod layers;
 mod messages;
 mod pictures;
+mod program;
 mod reload;
 mod rewind;
 mod rules;

@@ -7,7 +7,8 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, duszek, outcome, shipped};
+use crate::program::{duszek, outcome};
+use crate::support::{Folder, shipped};
 
 /// A folder with a level, the files after its `---` lines, and a 32 x 16 `ship.png`.
 fn folder_of(files: &str) -> Folder {

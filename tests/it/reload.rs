@@ -1,10 +1,6 @@
 //! Only what changed in the files changes in the game.
 
-use std::sync::Arc;
-
-use duszek::assets::Library;
-use duszek::source::Files;
-use duszek::{Effect, Playthrough, Project};
+use duszek::Playthrough;
 
 use crate::support::{Folder, GAMES, Play, load, press, random_input, shipped};
 
@@ -279,35 +275,4 @@ fn each_entity_works_out_its_own_font_size_and_again_when_that_is_edited() {
     assert_eq!(session.get(["large.width == plain.width", "small.width < plain.width / 2"]), [1.0; 2]);
     session.edit("20 *", "60 *");
     assert_eq!(session.get(["small.width == plain.width", "large.width > plain.width * 2"]), [1.0; 2]);
-}
-
-#[test]
-fn playing_music_follows_its_own_edits_whatever_else_is_added_or_removed() {
-    let folder = Folder::new();
-    let (tune, other) = (shipped("assets/common/win.ogg"), shipped("assets/common/lose.ogg"));
-    let cue = |on, file, volume| format!("(on: {on}, do: [Music(file: {file:?}, volume: {volume})]),");
-    let (playing, twin) = (cue("Start", &tune, 0.5), cue("After(9)", &tune, 0.5));
-    for (rules, wanted) in [
-        (cue("Start", &tune, 0.25) + &twin, Some((true, 0.25))),
-        (cue("After(5)", &other, 1.0) + &cue("Start", &tune, 0.25) + &twin, Some((true, 0.25))),
-        (cue("Start", &other, 0.5), Some((false, 0.5))),
-        (cue("After(1)", &other, 1.0) + &twin, Some((false, 1.0))),
-        (playing.clone() + &cue("After(9)", &tune, 0.25), None),
-        (twin.clone(), None),
-    ] {
-        let library = Library::default();
-        let load = |rules: &str| {
-            let path = folder.write("level.ron", format!("(rules: [{rules}])"));
-            Project::load(&Files::disk(), &library, &path).project.unwrap()
-        };
-        let music = |effects: &[Effect]| if let [Effect::Music(voice)] = effects { voice.clone() } else { None };
-        let mut play = Playthrough::new(load(&(playing.clone() + &twin)), 0, &[]);
-        let before = music(play.tick(&[])).unwrap();
-        play.reload(load(&rules));
-        assert_eq!(
-            music(play.pending()).map(|now| (Arc::ptr_eq(&now.sound, &before.sound), now.volume)),
-            wanted,
-            "{rules}"
-        );
-    }
 }

@@ -2,7 +2,8 @@
 
 use duszek::{Effect, InputEvent, Playthrough};
 
-use crate::support::{Folder, Play, duszek, outcome, press, start};
+use crate::program::{duszek, outcome};
+use crate::support::{Folder, Play, press, start};
 
 #[test]
 fn events_run_in_their_stated_order() {

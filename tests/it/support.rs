@@ -1,7 +1,6 @@
-//! What many tests need: a folder of levels, a game to play, and the program itself.
+//! What many tests need: a folder of levels, and a game to play.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 
 use duszek::assets::Library;
 use duszek::source::Files;
@@ -11,19 +10,6 @@ use rand_core::{Rng, SeedableRng};
 /// A file of this repository.
 pub fn shipped(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// The `duszek` program, to be run in the repository.
-pub fn duszek() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_duszek"));
-    command.current_dir(shipped(""));
-    command
-}
-
-/// The exit status, standard output and standard error.
-pub fn outcome(command: &mut Command) -> (i32, String, String) {
-    let Output { status, stdout, stderr } = command.output().expect("the program starts");
-    (status.code().expect("it was not killed"), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
 /// Loads a level that has no errors.

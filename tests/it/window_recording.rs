@@ -3,7 +3,8 @@
 use duszek::{InputEvent, Playthrough};
 
 use crate::desktop::{Desktop, LEVEL, RED, playing};
-use crate::support::{GAMES, duszek, load, outcome, random_input, shipped};
+use crate::program::{duszek, outcome};
+use crate::support::{GAMES, load, random_input, shipped};
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]

@@ -233,17 +233,6 @@ impl Map {
         Ok(reader.map)
     }
 
-    /// Every frame that it may draw.
-    pub fn frames(&self) -> impl Iterator<Item = &Arc<Frame>> {
-        let images = self.layers.iter().filter_map(|layer| match &layer.content {
-            Content::Image { frame, .. } => Some(frame),
-            _ => None,
-        });
-        let tiles =
-            self.tiles.iter().flat_map(|tile| tile.animation.iter().map(|(frame, _)| frame).chain([&tile.frame]));
-        tiles.chain(images)
-    }
-
     pub(super) fn bytes(&self) -> u64 {
         let cells = self.layers.iter().map(|layer| match &layer.content {
             Content::Cells(cells) => 4 * u64::from(cells.slots()),

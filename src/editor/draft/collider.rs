@@ -54,7 +54,7 @@ impl Form {
 }
 
 /// A collider that could take the place of another.
-pub struct Choice {
+pub(crate) struct Choice {
     /// Its name in a level.
     pub kind: &'static str,
     /// How to write it.
@@ -100,7 +100,7 @@ impl Collider {
     }
 
     /// The colliders that fit its picture. For one that stands upright in an isometric level, they are footprints.
-    pub fn fits(&self) -> Vec<Choice> {
+    pub(crate) fn fits(&self) -> Vec<Choice> {
         let (Some(frame), sprite) = (self.frame(), &self.game.sprites[self.sprite]) else { return Vec::new() };
         if let Some(projection) = self.game.projection.filter(|_| !sprite.hud && !sprite.flat) {
             let footprints = fit::footprints(frame, -self.game.cels[self.cel].extent.min.y, &projection);

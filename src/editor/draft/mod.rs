@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-pub use collider::{Choice, Collider, Form};
+pub(super) use collider::Choice;
+pub use collider::{Collider, Form};
 pub use edit::Edit;
 pub use placed::Placed;
 

@@ -92,7 +92,7 @@ impl Compiler<'_> {
             "Wrap" => node.values::<0>("Wrap").map(|_| BehaviorKind::Wrap)?,
             _ => node.values::<0>("Confine").map(|_| BehaviorKind::Confine)?,
         };
-        Some((node, Behavior { span: node.span(), conditions: Vec::new(), kind, slot: 0 }))
+        Some((node, Behavior { conditions: Vec::new(), kind, slot: 0 }))
     }
 
     /// The actions that steer a behaviour.

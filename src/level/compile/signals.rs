@@ -11,9 +11,8 @@ const MOST_ALONE: usize = 100;
 
 impl Compiler<'_> {
     pub fn signal(&mut self, node: Node) -> Option<u32> {
-        let name = node.text()?;
-        let (index, new) = self.game.names.signals.declare(&name);
-        self.game.signals.extend(new.then(|| Signal { name: name.into_owned(), listeners: Vec::new() }));
+        let (index, new) = self.game.names.signals.declare(&node.text()?);
+        self.game.signals.extend(new.then(Signal::default));
         Some(index)
     }
 

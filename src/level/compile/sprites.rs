@@ -234,8 +234,8 @@ impl<'a> Compiler<'a> {
                 let formula = self.bounded(node.values::<1>("Bounce(1.0)")?[0], AMOUNT, &Context::of(Some(sprite)))?;
                 let share = self.amount(sprite, &format!("Bounce {name}"), &formula);
                 if let Amount::Slot(slot) = share {
-                    let (span, kind) = (node.span(), BehaviorKind::Share(formula));
-                    self.game.sprites[sprite].behaviors.push(Behavior { span, conditions: Vec::new(), kind, slot });
+                    let kind = BehaviorKind::Share(formula);
+                    self.game.sprites[sprite].behaviors.push(Behavior { conditions: Vec::new(), kind, slot });
                 }
                 return Some(Response::Bounce(share));
             }

@@ -85,7 +85,7 @@ fn progress_shows_on_a_terminal_and_nowhere_else() {
 fn a_strangers_files_are_refused_at_their_line_within_4_gib() {
     use base64::prelude::{BASE64_STANDARD, Engine};
 
-    let shelf = maps::shelf();
+    let shelf = shelf();
     let mut huge = png(1, &[RED]);
     huge[16..24].copy_from_slice(&[60_000_u32.to_be_bytes(); 2].concat());
     let mut checksum = flate2::Crc::new();
@@ -101,12 +101,12 @@ fn a_strangers_files_are_refused_at_their_line_within_4_gib() {
     shelf
         .put("huge.png", huge)
         .put("huge.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="60000" height="60000"/>"#);
-    shelf.put("endless.tmx", maps::tmx("", &layer(2))).put("wide.tmx", maps::tmx("", &layer(60_000)));
-    shelf.put("cut.png", &png(1, &[RED])[..40]).put("lost.tmx", maps::tmx("", "").replace("set.tsx", "sets.tsx"));
+    shelf.put("endless.tmx", tmx("", &layer(2))).put("wide.tmx", tmx("", &layer(60_000)));
+    shelf.put("cut.png", &png(1, &[RED])[..40]).put("lost.tmx", tmx("", "").replace("set.tsx", "sets.tsx"));
     let frame = [&b"GIF89a\x08\0\x08\0\x80\0\0"[..], &[0; 6], b",\0\0\0\0\x60\xEA\x60\xEA\0\x02\x02\x44\x01\0;"];
     let pattern = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9" fill="url(#p)"/>
         <pattern id="p" width="60000" height="60000" patternUnits="userSpaceOnUse"><rect width="9" height="9"/></pattern></svg>"#;
-    let echoes = maps::tmx("", &r#"<objectgroup name="&a;"/>"#.repeat(20_000));
+    let echoes = tmx("", &r#"<objectgroup name="&a;"/>"#.repeat(20_000));
     shelf.put("frame.gif", frame.concat()).put("pattern.svg", pattern);
     shelf.put("echoes.tmx", format!(r#"<!DOCTYPE map [<!ENTITY a "{}">]>{echoes}"#, "x".repeat(1 << 20)));
     shelf.put("map.tmj", "{}");

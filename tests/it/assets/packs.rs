@@ -12,8 +12,8 @@ const FIRST: &str = r#"Level(
 
 /// A game of two levels that reaches out of its first one's folder, beside a file that it does not use.
 fn game() -> Shelf {
-    let shelf = maps::shelf();
-    shelf.put("levels/first.ron", FIRST).put("a.tmx", maps::tmx("", "")).put("art/notes.txt", "private");
+    let shelf = shelf();
+    shelf.put("levels/first.ron", FIRST).put("a.tmx", tmx("", "")).put("art/notes.txt", "private");
     shelf.put("levels/żółw rules.ron", r#"(rules: [(on: After(0.5), do: [GoTo("later/second.ron")])])"#);
     shelf.put("levels/later/b.png", png(1, &[RED]));
     shelf.put("levels/later/second.ron", r#"(sprites: {"b": (image: "b.png", spin: 9)}, place: [(sprite: "b")])"#);
@@ -70,8 +70,7 @@ fn a_pack_of_format_1_still_plays() {
 fn a_standalone_game_is_the_program_and_a_pack() {
     let (game, name) = (game(), format!("game{}", std::env::consts::EXE_SUFFIX));
     game.output(&format!("pack levels/first.ron -o {name} --standalone"));
-    assert!(duszek::source::ends_in_pack(&game.path(&name)));
-    assert!(!duszek::source::ends_in_pack(env!("CARGO_BIN_EXE_duszek").as_ref()));
+    assert!(game.read(&name).starts_with(&std::fs::read(env!("CARGO_BIN_EXE_duszek")).unwrap()));
     let report = outcome(std::process::Command::new(game.path(&name)).arg("test").arg(game.path(&name)));
     assert!(report.0 == 0 && report.1.contains("1 passed"), "{report:?}");
 }

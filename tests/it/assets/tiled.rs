@@ -1,6 +1,5 @@
 //! Tiled maps as a level sees them.
 
-use super::maps::{shelf, tmx};
 use super::*;
 
 fn layer(attributes: &str, cells: &str) -> String {

@@ -168,7 +168,7 @@ fn a_full_disk_keeps_the_edit_and_the_file() {
     let script = r#"trap "" XFSZ; ulimit -f 1; exec "$0" a_full_disk_keeps_the_edit_and_the_file --nocapture"#;
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", script]).arg(std::env::current_exe().unwrap()).env(LIMITED_LEVEL, folder.path("level.ron"));
-    let (status, said, _) = crate::support::outcome(&mut shell);
+    let (status, said, _) = crate::program::outcome(&mut shell);
     assert!(status == 0 && said.contains("there is no room"), "{said}");
     assert_eq!(read(&folder, "level.ron"), text);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2, "only the level and its picture are left");

@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::desktop::Desktop;
-use crate::support::{outcome, shipped};
+use crate::program::outcome;
+use crate::support::shipped;
 
 const PANEL: [u8; 3] = [0x17, 0x18, 0x28];
 const GRIP: [u8; 3] = [0xff, 0xd8, 0x4d];

@@ -156,18 +156,3 @@ fn a_character_moves_about_its_grid() {
     });
     assert_eq!(text, level(r#"[" ż ", "ż #"]"#));
 }
-
-#[test]
-fn in_an_isometric_level_an_upright_picture_is_fitted_by_its_foot() {
-    let folder = crate::support::Folder::new();
-    // A tree: a wide crown over a trunk of 16 px.
-    let alpha = |x, y| if y < 24 || (24..40).contains(&x) { 255 } else { 0 };
-    image::RgbaImage::from_fn(64, 64, |x, y| image::Rgba([alpha(x, y); 4])).save(folder.path("tree.png")).unwrap();
-    let sprites = r#""tree": (image: "tree.png", anchor: Bottom, collider: Box()), "rug": (like: "tree", flat: true)"#;
-    let place = r#"place: [(sprite: "tree"), (sprite: "rug")]"#;
-    let level = folder.write("level.ron", format!("(projection: Isometric(), sprites: {{{sprites}}}, {place})"));
-    let draft = Draft::open(&level).unwrap();
-    let fits = |sprite| Vec::from_iter(collider(&draft, sprite).fits().into_iter().map(|choice| choice.ron));
-    assert_eq!(fits("tree"), ["Circle(radius: 5.5)", "Box(size: (8, 8))"]);
-    assert!(fits("rug").contains(&"Pixels()".into()));
-}

@@ -2,7 +2,8 @@
 
 use std::fs::File;
 
-use crate::support::{Folder, duszek, outcome};
+use crate::program::{duszek, outcome};
+use crate::support::Folder;
 
 /// Runs a level whose second line is `fields`, and returns what it was told.
 fn run(folder: &Folder, fields: &str) -> (i32, String) {

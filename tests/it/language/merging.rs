@@ -2,7 +2,8 @@
 
 use duszek::Playthrough;
 
-use crate::support::{Folder, Play, duszek, outcome, press, start};
+use crate::program::{duszek, outcome};
+use crate::support::{Folder, Play, press, start};
 
 /// Starts the level `main` beside some other files.
 fn start_beside(files: &[(&str, &str)], main: &str) -> Playthrough {

@@ -11,7 +11,8 @@ use rand_pcg::Pcg32;
 use serde::Deserialize;
 
 use super::state;
-use crate::support::{Folder, GAMES, duszek, outcome, shipped};
+use crate::program::{duszek, outcome};
+use crate::support::{Folder, GAMES, shipped};
 
 const LEVEL: &str = r#"Level(
     // Zażółć gęślą jaźń.

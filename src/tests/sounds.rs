@@ -37,7 +37,7 @@ fn sounds_decode_or_say_why_not() {
     refused(load(&wav(1, &[0; 4000])[..5000]), &["a.wav", "cut short"]);
     refused(load(b"This is no sound at all."), &["a.wav", "Ogg Vorbis"]);
 
-    let vorbis = include_bytes!("../../../assets/common/win.ogg");
+    let vorbis = include_bytes!("../../assets/common/win.ogg");
     assert!(load(vorbis).unwrap().data.duration().as_secs_f32() > 0.1);
     refused(load(&vorbis[..vorbis.len() - 100]), &["cut short"]);
 }

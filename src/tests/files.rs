@@ -34,7 +34,7 @@ fn text_is_utf_8_or_marked_utf_16() {
 #[test]
 fn a_file_past_the_limit_is_refused_unread() {
     let shelf = Shelf::new();
-    std::fs::File::create(shelf.path("big.png")).unwrap().set_len(duszek::source::LARGEST_FILE + 1).unwrap();
+    std::fs::File::create(shelf.path("big.png")).unwrap().set_len(crate::source::LARGEST_FILE + 1).unwrap();
     refused(shelf.picture("big.png"), &["big.png", "256 MiB"]);
 }
 

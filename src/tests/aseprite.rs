@@ -1,9 +1,9 @@
 //! The files here are put together from Aseprite's published specification.
 
-use duszek::collision::Aabb;
 use glam::Vec2;
 
 use super::*;
+use crate::collision::Aabb;
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;

@@ -1,38 +1,10 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
-use duszek::assets::Map;
-use duszek::assets::map::{Content, Object};
-use duszek::collision::{Aabb, Transform};
 use glam::{Affine2, IVec2, Vec2, Vec4};
 
 use super::*;
-
-/// Tile 1 is red in its top left corner alone, and solid there. Tile 2 has no shapes, and blinks.
-const TILESET: &str = r#"<tileset name="set" tilewidth="16" tileheight="16">
- <image source="set.png"/>
- <tile id="0" type="corner"><properties><property name="heat" type="int" value="3"/></properties>
-  <objectgroup><object x="0" y="0" width="8" height="4"/></objectgroup></tile>
- <tile id="1"><animation><frame tileid="1" duration="100"/><frame tileid="0" duration="400"/></animation></tile>
-</tileset>"#;
-
-pub(super) fn shelf() -> Shelf {
-    let shelf = Shelf::new();
-    let paint = |x, y| {
-        Rgba(if x >= 16 {
-            BLUE
-        } else if x < 8 && y < 4 {
-            RED
-        } else {
-            CLEAR
-        })
-    };
-    shelf.put("art/set.png", encode(RgbaImage::from_fn(32, 16, paint), ImageFormat::Png)).put("art/set.tsx", TILESET);
-    shelf
-}
-
-pub(super) fn tmx(attributes: &str, layers: &str) -> String {
-    let tileset = r#"<tileset firstgid="1" source="art/set.tsx"/>"#;
-    format!("<map {attributes} width=\"2\" height=\"2\" tilewidth=\"16\" tileheight=\"16\">\n{tileset}\n{layers}</map>")
-}
+use crate::assets::Map;
+use crate::assets::map::{Content, Object};
+use crate::collision::{Aabb, Transform};
 
 fn layer(data: &str) -> String {
     format!(r#"<layer width="2" height="2"><data {data}</data></layer>"#)
