@@ -13,6 +13,8 @@ use crate::source::Span;
 #[derive(Clone, Default)]
 pub(crate) struct Sprite {
     pub name: String,
+    /// From 1 up, tells apart the copies of a sprite that differ in what they take from a map's layers.
+    pub variant: u32,
     /// Its name where it is defined.
     pub span: Span,
     /// The value of its `collider` field, which may be inherited.

@@ -245,6 +245,7 @@ fn limits_are_met_before_the_memory_is_taken() {
     check(&layer(&format!(r#"encoding="base64" compression="zstd">{bomb}"#)), &["line 3", "more tiles"]);
     check(&layer(r#"encoding="csv">0"#).replace("\"2\"", "\"4097\""), &["line 3", "16777216 cells"]);
     check(&("<group>".repeat(40) + &"</group>".repeat(40)), &["limit of 32"]);
+    check(r#"<group parallaxx="100"><layer parallaxx="100"/></group>"#, &["parallax", "limit of 1000"]);
     check(r#"<objectgroup><object x="2000000"/></objectgroup>"#, &["1000000 px"]);
     check(
         &format!(r#"<objectgroup><object><polygon points="{}"/></object></objectgroup>"#, "1,1 ".repeat(4097)),

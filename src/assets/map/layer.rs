@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{BVec2, IVec2, Vec2, Vec4};
 
 use super::cells::Builder;
-use super::{Cells, Content, Layer, Reader, check_reach, class, color, data, properties, unit_color};
+use super::{Cells, Content, Layer, PARALLAX, Reader, check_reach, class, color, data, properties, unit_color};
 use crate::assets::xml::Element;
 use crate::assets::{Blend, Frame};
 use crate::collision::Aabb;
@@ -53,6 +53,9 @@ impl Layer {
             z: z.map(|(_, z)| z as f32).or(self.z),
             content: Content::Cells(Cells::default()),
         };
+        if !layer.parallax.to_array().iter().all(|factor| PARALLAX.contains(factor)) {
+            return Err(element.blame(Problem::new(format!("its parallax passes the limit of {}", PARALLAX.end()))));
+        }
         check_reach(element, Aabb::around(layer.offset, Vec2::ZERO)).map(|()| layer)
     }
 }

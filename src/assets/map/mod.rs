@@ -293,6 +293,8 @@ fn unit_color(color: [u8; 4]) -> Vec4 {
     Vec4::from(color.map(f32::from)) / 255.0
 }
 
+/// How far a layer or a sprite can move for each px that the camera does.
+pub const PARALLAX: std::ops::RangeInclusive<f32> = -1e3..=1e3;
 /// How far from the origin anything may lie, in pixels.
 const FARTHEST: f32 = 1_000_000.0;
 

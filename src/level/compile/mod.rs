@@ -7,6 +7,7 @@ pub mod colliders;
 mod cost;
 mod header;
 mod includes;
+mod layers;
 mod lints;
 mod looks;
 mod maps;

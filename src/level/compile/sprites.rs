@@ -4,6 +4,7 @@ use glam::{BVec2, Vec2};
 
 use super::values::{AMOUNT, WHITE, blend, color, flag, one_or_pair};
 use super::{Compiler, Context, Parts, cost};
+use crate::assets::map::PARALLAX;
 use crate::level::ordering::order_settings;
 use crate::level::{
     Amount, Behavior, BehaviorKind, Field, Formula, Prop, Response, Setting, Slot, Sprite, SpriteId, Text,
@@ -13,8 +14,6 @@ use crate::source::{MAX_NESTING, Problem, nearest};
 
 /// Every entity carries all of its sprite's vars, and animations are looked for one by one.
 const MOST_ENTRIES: usize = 1024;
-
-const PARALLAX: std::ops::RangeInclusive<f32> = -1e3..=1e3;
 
 #[rustfmt::skip]
 const FIELDS: [&str; 35] = [
@@ -34,7 +33,7 @@ pub enum Use {
 }
 
 /// A sprite as it is written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definition<'a> {
     /// Its last entry in `sprites`, after the earlier ones that this extends by being `like` its own name.
     pub own: Parts<'a>,

@@ -1,13 +1,13 @@
 //! `Tiled("map.tmx")`: its layers become scenery and tagged solids, and its objects place sprites.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
 use super::cost::{SHAPE_COST, SPRITE_COST};
-use super::sprites::{Definition, Use};
+use super::layers::Variants;
+use super::sprites::Definition;
 use super::{Compiler, Parts};
 use crate::assets::map::{Content, Layer, Look, Map, Object};
 use crate::level::terrain::Terrain;
@@ -52,10 +52,9 @@ impl<'a> Compiler<'a> {
         maps.iter().flatten().for_each(|map| self.declare_properties(map));
         self.share_layers(&maps);
         let (mentioned, mut next_key) = (self.mentioned_tags(), 0);
-        for map in maps.iter_mut().flatten() {
-            self.declare_actors(map, &mentioned);
-            self.declare_solids(map, &mentioned, &mut next_key);
-        }
+        let mut variants = Variants::default();
+        maps.iter_mut().flatten().for_each(|map| self.declare_actors(map, &mentioned, &mut variants));
+        maps.iter().flatten().for_each(|map| self.declare_solids(map, &mentioned, &mut next_key));
         maps
     }
 
@@ -111,72 +110,6 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
-        warn(map.node, problems);
-    }
-
-    /// Gives each sprite that only maps place the tags, the parallax and the blend mode that all its layers agree on.
-    fn share_layers(&mut self, maps: &[Option<Tiled>]) {
-        let mut layers = BTreeMap::<SpriteId, Vec<&Layer>>::new();
-        for map in maps.iter().flatten() {
-            for actor in &map.actors {
-                let (layers, (layer, _)) = (layers.entry(actor.sprite).or_default(), map.source(actor));
-                layers
-                    .extend(Some(layer).filter(|&layer| !layers.last().is_some_and(|&last| std::ptr::eq(last, layer))));
-            }
-        }
-        layers.retain(|sprite, _| self.definitions[sprite.index()].used == Use::Never);
-        for (id, layers) in layers {
-            let (first, sprite) = (layers[0], &mut self.game.sprites[id]);
-            if layers.iter().all(|layer| layer.parallax == first.parallax) {
-                sprite.parallax = first.parallax;
-            }
-            if layers.iter().all(|layer| layer.blend == first.blend) {
-                sprite.blend = first.blend;
-            }
-            for name in first.tags.iter().filter(|name| layers.iter().all(|layer| layer.tags.contains(name))) {
-                self.give_tag(id, name, self.game.sprites[id].span);
-            }
-        }
-    }
-
-    fn declare_actors(&mut self, map: &mut Tiled, mentioned: &FxHashSet<String>) {
-        let (mut problems, mut names) = (Vec::new(), Vec::new());
-        for actor @ &Actor { sprite, .. } in &map.actors {
-            let (layer, object) = map.source(actor);
-            let lacks = |name: &&String| {
-                !self.game.names.tags.get(name).is_some_and(|tag| self.game.sprites[sprite].tags.contains(&TagId(tag)))
-            };
-            // An entity has one tag of its own, which serves for its layer if it has no name.
-            let from_layer = layer.tags.iter().filter(|&name| mentioned.contains(name) && *name != object.name);
-            let mut own = [&object.name].into_iter().filter(|name| !name.is_empty()).chain(from_layer.filter(lacks));
-            let name = own.next();
-            problems.extend(own.next().map(|tag| {
-                Problem::new(format!(
-                    "object {} cannot take the tag `{tag}` from its layer as well as a name",
-                    object.id
-                ))
-                .help(format!("clear its name, or add `tags: [{tag:?}]` to the sprite `{}`", object.class))
-            }));
-            let parts = &self.definitions[sprite.index()].parts;
-            let (Sprite { parallax, blend, .. }, Vec2 { x, y }) = (&self.game.sprites[sprite], layer.parallax);
-            let missed = [
-                (*parallax != layer.parallax).then(|| ("parallax", format!("({x}, {y})"))),
-                (*blend != layer.blend).then(|| ("blend", format!("{:?}", layer.blend))),
-            ];
-            for (field, value) in missed.into_iter().flatten().filter(|(field, _)| parts.last(field).is_none()) {
-                let (id, class) = (object.id, &object.class);
-                let cause =
-                    format!("object {id} cannot take its layer's `{field}`, as `{class}` is also placed without it");
-                problems.push(Problem::new(cause).help(format!(
-                    "give the object another class, and a sprite of that name: `(like: {class:?}, {field}: {value})`"
-                )));
-            }
-            let is_dressed = Outfit::of(parts, object) != Outfit::Own;
-            let name = name.map(|name| (name.as_str(), map.node.span()));
-            self.declare_use(sprite, if is_dressed { Use::Dressed } else { Use::Plain }, name);
-            names.push(name.map(|(name, span)| self.declare_tag(name, span)));
-        }
-        map.actors.iter_mut().zip(names).for_each(|(actor, name)| actor.name = name);
         warn(map.node, problems);
     }
 

@@ -68,7 +68,7 @@ type Likenesses = [Option<u64>; 3];
 /// All that it says, which includes its name; its name; and its sprite.
 fn likenesses(game: &Game, placement: &Placement) -> Likenesses {
     let sprite = &game.sprites[placement.sprite];
-    let of_sprite = xxhash_rust::xxh3::xxh3_64(sprite.name.as_bytes());
+    let of_sprite = xxhash_rust::xxh3::xxh3_64_with_seed(sprite.name.as_bytes(), sprite.variant.into());
     let hash = |bytes: &[u8], seed| xxhash_rust::xxh3::xxh3_64_with_seed(bytes, seed);
     let mut content = placement.numbers.hash(of_sprite);
     let mut name = None;

@@ -18,10 +18,14 @@ impl Renaming {
     pub fn between(old: &Game, new: &Game) -> Self {
         let games = [old, new];
         Self {
-            sprites: positions(games.map(|game| game.sprites.iter().map(|it| (&it.name, it.tiles.is_some())))),
+            sprites: positions(
+                games.map(|game| game.sprites.iter().map(|it| (&it.name, it.variant, it.tiles.is_some()))),
+            ),
             tags: positions(games.map(|game| game.tags.iter().map(|tag| &tag.name))),
             rules: positions(games.map(|game| {
-                game.rules.iter().map(|rule| (rule.owner.map(|owner| &game.sprites[owner].name), &rule.key))
+                game.rules
+                    .iter()
+                    .map(|rule| (rule.owner.map(|it| (&game.sprites[it].name, game.sprites[it].variant)), &rule.key))
             })),
         }
     }

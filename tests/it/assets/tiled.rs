@@ -117,10 +117,30 @@ fn entities_take_the_tags_of_their_layers() {
     let counts = "100 * count(army) + 10 * count(red) + count(blue)";
     assert_eq!(ask(&layers, r#""unit": ()"#, (0.0, 0.0), counts), 321.0);
 
-    let shelf = shelf();
-    shelf.put("a.tmx", tmx("", &layers.replace("x=\"3\"", "id=\"7\" name=\"chief\"")));
-    shelf.put("a.ron", r#"(maps: [Tiled("a.tmx")], sprites: {"unit": ()}, camera: (follow: "blue"))"#);
-    assert!(shelf.run("check a.ron").2.contains("object 7 cannot take the tag `blue`"));
+    let named = layers.replace("x=\"3\"", "name=\"chief\"");
+    let counts = format!("1000 * count(chief) + {counts} + 10000 * count(unit)");
+    assert_eq!(ask(&named, r#""unit": ()"#, (0.0, 0.0), &counts), 31321.0);
+}
+
+#[test]
+fn objects_of_one_sprite_keep_its_name_and_rules_on_unlike_layers_and_through_an_edit() {
+    let layers = |far: f32| {
+        let unit = |name| format!(r#"<object type="unit" name="{name}" x="1" y="1"/>"#);
+        let far = format!(r#"<objectgroup name="far" parallaxx="{far}" mode="screen">{}</objectgroup>"#, unit("scout"));
+        tmx("", &(far + &objects("near", &unit("guard"))))
+    };
+    let (shelf, unit) = (shelf(), r#"(vars: {"age_ticks": 0}, rules: [(on: Tick, do: [Add("self.age_ticks", 1)])])"#);
+    let level = format!(r#"(maps: [Tiled("a.tmx")], sprites: {{"unit": {unit}}}, vars: {{"far": "count(far)"}})"#);
+    let mut play = shelf.put("a.tmx", layers(0.5)).start(&level);
+    play.run(3);
+    play.reload(shelf.put("a.tmx", layers(0.25)).folder.level(&level));
+    play.run(2);
+    assert_eq!(
+        ["count(unit)", "far.age_ticks", "scout.age_ticks", "guard.age_ticks"].map(|it| play.get(it)),
+        [2.0, 5.0, 5.0, 5.0]
+    );
+    assert_eq!(shelf.output("run level.ron --ticks 1 --state -").matches(r#""sprite":"unit""#).count(), 2);
+    assert_eq!(shelf.run("check level.ron").2, "");
 }
 
 #[test]
@@ -187,36 +207,22 @@ fn layers_are_drawn_flipped_tinted_animated_and_around_the_entities() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn parallax_starts_from_the_maps_origin_or_with_no_camera_from_the_view() {
-    let shelf = shelf();
-    shelf.put("a.tmx", tmx(r#"parallaxoriginx="8""#, &layer(r#"parallaxx="0.5""#, "0,2,0,0")));
-    let blue_from = |fields: &str| {
-        shelf.put("a.ron", format!(r#"(size: (48, 8), maps: [Tiled("a.tmx")], {fields})"#));
-        shelf.output("run a.ron --ticks 1 --screenshot a.png");
-        shelf.pixels("a.png").iter().position(|&pixel| pixel == BLUE)
-    };
-    let scroll = r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#;
-    assert_eq!(["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from), [16, 11, 24, 19].map(Some));
-}
-
-#[test]
-#[ignore = "needs a graphics adapter"]
-fn an_object_that_places_a_sprite_scrolls_with_its_layer() {
-    let shelf = shelf();
     let far = r#"<objectgroup parallaxx="0.5"><object gid="2" type="cloud" x="16" y="16"/></objectgroup>"#;
-    shelf.put("a.tmx", tmx(r#"parallaxoriginx="8""#, far));
+    let also_near = far.to_owned() + &objects("near", r#"<object gid="2" type="cloud" x="900"/>"#);
+    let (shelf, scroll) = (shelf(), r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#);
     let blue_from = |fields: &str| {
         shelf.put("a.ron", format!(r#"(size: (48, 8), maps: [Tiled("a.tmx")], sprites: {{"cloud": ()}}, {fields})"#));
-        let (status, _, errors) = outcome(
-            duszek()
-                .current_dir(shelf.path(""))
-                .env_remove("XDG_RUNTIME_DIR")
-                .args("run a.ron --ticks 1 --screenshot a.png".split(' ')),
-        );
-        assert_eq!((status, &*errors), (0, ""));
+        let words = "run a.ron --ticks 1 --screenshot a.png".split(' ');
+        let (status, _, errors) =
+            outcome(duszek().current_dir(shelf.path("")).env_remove("XDG_RUNTIME_DIR").args(words));
+        assert_eq!((status, &*errors), (0, ""), "neither we nor the driver have anything to say");
         shelf.pixels("a.png").iter().position(|&pixel| pixel == BLUE)
     };
-    let scroll = r#"rules: [(on: Start, do: [Add("camera.x", 10)])]"#;
-    assert_eq!(["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from), [16, 11, 24, 19].map(Some));
+    for layers in [&layer(r#"parallaxx="0.5""#, "0,2,0,0"), far, &also_near] {
+        shelf.put("a.tmx", tmx(r#"parallaxoriginx="8""#, layers));
+        let found = ["", scroll, "camera: ()", &format!("camera: (), {scroll}")].map(blue_from);
+        assert_eq!(found, [16, 11, 24, 19].map(Some), "{layers}");
+    }
 }
 
 #[test]
