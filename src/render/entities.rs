@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine2, Mat2};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::atlas::{Rim, Stamp};
 use super::batch::LANES;
@@ -94,9 +95,12 @@ impl Entities {
         let table = &stage.view.world.tables[id];
         let is_alike =
             self.rows.len() == table.rows() && table.rows() > LANES && self.sights[id.index()].is_alike(table);
+        // In an isometric level the order also follows from where things stand.
+        let order = [stage.view.epoch, id.0.into(), table.revisions.layout, table.revisions.order];
+        let order = space.projection.is_none().then(|| xxh3_64(bytemuck::bytes_of(&order)));
         for (index, rows) in self.rows.chunks(LANES).enumerate() {
             if index == 0 || !is_alike {
-                poses.dress(stage, id, space, rows);
+                poses.dress(stage, id, space, if is_alike { &[0; LANES] } else { rows });
             }
             poses.stand(stage, id, space, rows);
             if !poses.are_alike() {
@@ -110,9 +114,10 @@ impl Entities {
                 let stamp = stamp_at_hand(stamps, canvas, stage.view.game, poses, 0, space);
                 poses.batch.set_stamp(poses.batch.lanes(), stamp);
             }
-            let (ranks, batch) = poses.ranked();
-            let quads = batch.quads(canvas, &space.upright);
-            canvas.list.push_each(space.plane, ranks, quads);
+            let key = order.map(|order| xxh3_64_with_seed(bytemuck::cast_slice(rows), order));
+            canvas.list.rank_each(space.plane, rows.len(), key, || poses.rank(table, space, rows));
+            let quads = poses.batch.quads(canvas, &space.upright);
+            canvas.list.push_ranked(space.plane, quads);
         }
     }
 

@@ -6,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::batch::nearest_whole;
+use super::instances::Instances;
+use super::runs::{Runs, Sorting};
 use super::steps::Step;
 use crate::assets::Blend;
-use crate::collision::broad::Sorter;
 
 /// One instance: a parallelogram in the target's pixels, showing a rectangle of the atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -142,57 +143,16 @@ pub(super) struct List {
 #[derive(Default)]
 struct Pile {
     quads: Vec<Quad>,
-    /// A whole burst, caption or layer of tiles is one run, and is sorted as one. Those of the last frame stay until
-    /// others replace them.
-    runs: Vec<Run>,
-    /// How many runs this frame has so far.
-    used: usize,
-    /// Whether `runs` have changed since `sorted` was made from them.
-    is_stale: bool,
-    /// Indices of quads, from back to front.
-    sorted: Vec<u32>,
+    runs: Runs,
     /// The quads that need a blend mode of their own, in the order of their pushing.
     blends: Vec<(Range<u32>, Blend)>,
-}
-
-/// Quads of one rank that were pushed one after another.
-#[derive(Clone, Copy)]
-struct Run {
-    rank: Rank,
-    start: u32,
-}
-
-impl Run {
-    /// Field by field, since reading at once what was just written in parts stalls the processor.
-    #[inline(always)]
-    fn has(&self, rank: Rank) -> bool {
-        self.rank[2] == rank[2] && self.rank[1] == rank[1] && self.rank[0] == rank[0]
-    }
-}
-
-impl Pile {
-    /// Starts a run for each rank, the first at the next quad and the others a quad apart.
-    #[inline(always)]
-    fn start_runs(&mut self, ranks: impl ExactSizeIterator<Item = Rank>) {
-        let (kept, first) = (self.used, self.quads.len() as u32);
-        self.used += ranks.len();
-        if self.runs.len() < self.used {
-            self.runs.resize(self.used, Run { rank: [0; 3], start: u32::MAX });
-        }
-        for (index, (run, rank)) in self.runs[kept..self.used].iter_mut().zip(ranks).enumerate() {
-            let start = first + index as u32;
-            if !(run.start == start && run.has(rank)) {
-                (*run, self.is_stale) = (Run { rank, start }, true);
-            }
-        }
-    }
 }
 
 impl List {
     pub fn clear(&mut self) {
         for pile in &mut self.planes {
             pile.quads.clear();
-            pile.used = 0;
+            pile.runs.clear();
             pile.blends.clear();
         }
     }
@@ -226,45 +186,53 @@ impl List {
     #[inline(always)]
     fn run(&mut self, Order { plane, rank }: Order) -> &mut Vec<Quad> {
         let pile = &mut self.planes[plane as usize];
-        if !pile.runs[..pile.used].last().is_some_and(|last| last.has(rank)) {
-            pile.start_runs(std::iter::once(rank));
-        }
+        pile.runs.go_on(rank, pile.quads.len() as u32);
         &mut pile.quads
     }
 
-    /// Adds quads that each have a rank of their own.
+    /// Gives each of the next `count` quads a rank of its own. `ranks` has them field by field, and is not asked if the
+    /// last frame had the same `key` here.
     #[inline(always)]
-    pub fn push_each(
+    pub fn rank_each<'r>(
         &mut self,
         plane: Plane,
-        ranks: impl ExactSizeIterator<Item = Rank>,
-        quads: impl Iterator<Item = Quad>,
+        count: usize,
+        key: Option<u64>,
+        ranks: impl FnOnce() -> [&'r [u32]; 3],
     ) {
-        let pile = &mut self.planes[plane as usize];
-        pile.start_runs(ranks);
-        pile.quads.extend(quads);
+        let Pile { quads, runs, .. } = &mut self.planes[plane as usize];
+        if !key.is_some_and(|key| runs.start_again(key, count, quads.len() as u32)) {
+            runs.start_each(ranks(), quads.len() as u32);
+        }
+    }
+
+    /// Adds the quads that were just ranked.
+    #[inline(always)]
+    pub fn push_ranked(&mut self, plane: Plane, quads: impl Iterator<Item = Quad>) {
+        self.planes[plane as usize].quads.extend(quads);
     }
 
     /// Replaces the contents of `out` with the quads that are not blank, from back to front, and of `steps` with their
     /// blend modes. Returns whether any of them is tinted. It sorts only when their order has changed, so a blank quad
     /// is a cheap way to keep a place.
-    pub fn arrange(&mut self, out: &mut Vec<Quad>, steps: &mut Vec<Step>) -> bool {
+    pub fn arrange(&mut self, out: &mut Instances, steps: &mut Vec<Step>) -> bool {
         steps.clear();
-        out.resize(self.planes.iter().map(|pile| pile.quads.len()).sum(), Quad::zeroed());
-        let (slots, mut filled, mut common) = (out.as_mut_slice(), 0, Tint::WHITE);
-        for Pile { quads, runs, used, is_stale, sorted, blends } in &mut self.planes {
-            if std::mem::take(is_stale) || *used != runs.len() || sorted.len() != quads.len() {
-                runs.truncate(*used);
-                self.sorting.sort(runs, quads.len() as u32, sorted);
-            }
-            let (quads, first) = (quads.as_slice(), filled);
-            for quad in sorted.iter().map(|&index| &quads[index as usize]) {
-                // With a branch, where a quad goes need not wait until those before it have been fetched.
-                if quad.tint != Tint::BLANK {
-                    slots[filled] = *quad;
-                    filled += 1;
-                    common.0 &= quad.tint.0;
+        let (mut filled, mut common) = (0, Tint::WHITE);
+        let mut block = [Quad::zeroed(); Instances::BLOCK];
+        for Pile { quads, runs, blends } in &mut self.planes {
+            let (sorted, quads, first) = (runs.sorted(quads.len() as u32, &mut self.sorting), &quads[..], filled);
+            for indices in sorted.chunks(block.len()) {
+                let mut count = 0;
+                for quad in indices.iter().map(|&index| &quads[index as usize]) {
+                    // With a branch, where a quad goes need not wait until those before it have been fetched.
+                    if quad.tint != Tint::BLANK {
+                        block[count % Instances::BLOCK] = *quad;
+                        count += 1;
+                        common.0 &= quad.tint.0;
+                    }
                 }
+                out.write(filled, &block[..count]);
+                filled += count;
             }
             if blends.is_empty() {
                 Step::append(steps, Blend::Normal, filled - first);
@@ -282,51 +250,6 @@ impl List {
     }
 }
 
-/// A stable sort of runs, which spends time only on the bits in which their ranks differ.
-#[derive(Default)]
-struct Sorting {
-    sorter: Sorter,
-    /// One field of a rank, above a position in the order so far.
-    keys: Vec<u64>,
-    spare: Vec<u32>,
-}
-
-impl Sorting {
-    /// Each table's entities arrive in order of creation, and merging fewer stretches than this beats a radix sort.
-    const FEW_STRETCHES: usize = 32;
-
-    /// Replaces the contents of `sorted` with the indices of so many `quads`, from back to front.
-    fn sort(&mut self, runs: &[Run], quads: u32, sorted: &mut Vec<u32>) {
-        sorted.clear();
-        sorted.extend(0..runs.len() as u32);
-        let Some(first) = runs.first() else { return };
-        let differing =
-            runs.iter().fold([0; 3], |bits, run| [0, 1, 2].map(|at| bits[at] | run.rank[at] ^ first.rank[at]));
-        for (field, differing) in differing.into_iter().enumerate().rev().filter(|&(_, bits)| bits != 0) {
-            let value = |run: u32| runs[run as usize].rank[field] >> differing.trailing_zeros();
-            self.keys.clear();
-            self.keys.extend(sorted.iter().zip(0..).map(|(&run, position)| u64::from(value(run)) << 32 | position));
-            match self.keys.array_windows().filter(|[key, next]| key > next).take(Self::FEW_STRETCHES).count() {
-                0 => continue,
-                Self::FEW_STRETCHES => {
-                    self.sorter.sort(&mut self.keys, differing.ilog2() + 1 - differing.trailing_zeros(), 0);
-                }
-                _ => self.keys.sort(),
-            }
-            std::mem::swap(sorted, &mut self.spare);
-            sorted.clear();
-            sorted.extend(self.keys.iter().map(|&key| self.spare[key as u32 as usize]));
-        }
-        if runs.len() != quads as usize {
-            std::mem::swap(sorted, &mut self.spare);
-            sorted.clear();
-            for &run in &self.spare {
-                sorted.extend(runs[run as usize].start..runs.get(run as usize + 1).map_or(quads, |next| next.start));
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use rand_core::{Rng, SeedableRng};
@@ -337,9 +260,9 @@ mod tests {
         for (index, &order) in orders.iter().enumerate() {
             list.push(order, Quad { texels: [index as u16; 4], tint: Tint::WHITE, ..Quad::zeroed() });
         }
-        let mut quads = Vec::new();
+        let mut quads = Instances::default();
         list.arrange(&mut quads, &mut Vec::new());
-        quads.iter().map(|quad| quad.texels[0]).collect()
+        quads.all().iter().map(|quad| quad.texels[0]).collect()
     }
 
     #[test]

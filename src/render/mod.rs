@@ -22,6 +22,7 @@ mod canvas;
 mod entities;
 mod gpu;
 mod hitboxes;
+mod instances;
 mod letterbox;
 mod list;
 mod panels;
@@ -30,6 +31,7 @@ mod pass;
 mod pipelines;
 mod poses;
 mod raster;
+mod runs;
 mod sight;
 mod stage;
 mod steps;
@@ -95,6 +97,8 @@ impl<'a> Scene<'a> {
 pub struct Tally {
     /// Sprites, tiles, glyphs, particles and lines.
     pub quads: usize,
+    /// How many of those were sent. The rest were there from an earlier frame.
+    pub quads_sent: usize,
     /// One, or two for a target that expects linear light. Blend modes other than `Additive` take more.
     pub draw_calls: u32,
     /// Pictures, shapes and glyphs that were new to the atlas.
@@ -204,7 +208,7 @@ impl Renderer {
     ///
     /// Colours come out the same in any format, but an sRGB or floating-point one costs an extra copy.
     pub fn draw(&mut self, target: &wgpu::TextureView, format: wgpu::TextureFormat) {
-        self.pass.draw(&self.composition, &mut self.canvas.atlas, target, format);
+        self.pass.draw(&mut self.composition, &mut self.canvas.atlas, target, format);
     }
 
     /// Draws a scene off screen, and returns its pixels.

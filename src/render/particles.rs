@@ -24,6 +24,9 @@ struct Sparks {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, stage: &Stage) {
+    if stage.view.particles.clouds().next().is_none() {
+        return;
+    }
     let (spaces, sparks) = ([stage.world(Vec2::ONE), stage.hud()], &mut Sparks::zeroed());
     for cloud in stage.view.particles.clouds() {
         let (space, moment) = (&spaces[usize::from(cloud.burst.hud)], cloud.moment(stage.lag));

@@ -6,6 +6,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 use super::Tally;
 use super::atlas::Atlas;
 use super::gpu::{Gpu, extent};
+use super::instances::Instances;
 use super::list::Quad;
 use super::pipelines::{Job, Pipelines};
 use super::steps::Step;
@@ -27,8 +28,7 @@ pub(super) struct Composition {
     pub pixelated: bool,
     /// Whether any quad's tint is not white.
     pub is_tinted: bool,
-    /// From back to front.
-    pub quads: Vec<Quad>,
+    pub quads: Instances,
     /// All of them, in order.
     pub steps: Vec<Step>,
 }
@@ -40,6 +40,8 @@ pub(super) struct Pass {
     pipelines: Pipelines,
     sizes: wgpu::Buffer,
     instances: wgpu::Buffer,
+    /// Any device takes seven million quads. Of more than it takes, this many of the hindmost are left out.
+    hidden: usize,
     /// Smooth, then pixelated.
     samplers: [wgpu::Sampler; 2],
     atlas: Option<wgpu::TextureView>,
@@ -60,6 +62,7 @@ impl Pass {
             pipelines: Pipelines::default(),
             sizes: buffer(&gpu, "sizes", size_of::<[Vec2; 2]>() as u64, BufferUsages::UNIFORM),
             instances: buffer(&gpu, "quads", size_of::<Quad>() as u64, BufferUsages::VERTEX),
+            hidden: 0,
             samplers,
             atlas: None,
             detour: None,
@@ -73,10 +76,16 @@ impl Pass {
     }
 
     /// Draws `frame` over the whole of `target`, whose format is `format`.
-    pub fn draw(&mut self, frame: &Composition, atlas: &mut Atlas, target: &wgpu::TextureView, format: TextureFormat) {
-        self.tally = Tally { quads: frame.quads.len(), atlas: atlas.size(), ..Tally::default() };
+    pub fn draw(
+        &mut self,
+        frame: &mut Composition,
+        atlas: &mut Atlas,
+        target: &wgpu::TextureView,
+        format: TextureFormat,
+    ) {
+        self.tally = Tally { quads: frame.quads.all().len(), atlas: atlas.size(), ..Tally::default() };
         self.upload_atlas(atlas);
-        let hidden = self.upload_quads(&frame.quads);
+        self.upload_quads(&mut frame.quads);
         let sizes = [Vec2::new(2.0, -2.0) / frame.size.as_vec2(), atlas.size().as_vec2().recip()];
         self.gpu.queue.write_buffer(&self.sizes, 0, bytemuck::bytes_of(&sizes));
 
@@ -84,22 +93,20 @@ impl Pass {
         let is_linear = format.is_srgb() || format == TextureFormat::Rgba16Float;
         if is_linear || frame.steps.iter().any(Step::needs_backdrop) {
             let detour = sized(&mut self.detour, &self.gpu, "gamma-space frame", frame.size, DRAWN_AND_READ);
-            self.draw_steps(&mut encoder, frame, hidden, &detour, RGBA);
+            self.draw_steps(&mut encoder, frame, &detour, RGBA);
             let mut pass = begin(&mut encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
             self.prepare(&mut pass, frame, if is_linear { Job::Decode } else { Job::Copy }, format, Some(&detour));
             pass.draw(0..3, 0..1);
         } else {
-            self.draw_steps(&mut encoder, frame, hidden, target, format);
+            self.draw_steps(&mut encoder, frame, target, format);
         }
         self.gpu.queue.submit([encoder.finish()]);
     }
 
-    /// Leaves out the first quads, which are `hidden`.
     fn draw_steps(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         frame: &Composition,
-        hidden: usize,
         target: &wgpu::TextureView,
         format: TextureFormat,
     ) {
@@ -107,7 +114,7 @@ impl Pass {
         let mut pass = begin(encoder, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }));
         let mut passes = 0;
         for step in &frame.steps {
-            let [first, end] = [step.quads.start, step.quads.end].map(|index| index.saturating_sub(hidden) as u32);
+            let [first, end] = [step.quads.start, step.quads.end].map(|index| index.saturating_sub(self.hidden) as u32);
             let mut backdrop = None;
             if step.needs_backdrop() {
                 drop(pass);
@@ -171,17 +178,23 @@ impl Pass {
         }
     }
 
-    /// Any device takes seven million. Of more than it takes the hindmost are hidden, and it returns how many.
-    fn upload_quads(&mut self, quads: &[Quad]) -> usize {
-        let largest = self.gpu.device.limits().max_buffer_size;
-        let hidden = (quads.len() as u64).saturating_sub(largest / size_of::<Quad>() as u64);
-        let quads = &quads[hidden as usize..];
-        let size = size_of_val(quads) as u64;
-        if size > self.instances.size() {
+    fn upload_quads(&mut self, quads: &mut Instances) {
+        let (largest, count) = (self.gpu.device.limits().max_buffer_size, quads.all().len());
+        let hidden = (count as u64).saturating_sub(largest / size_of::<Quad>() as u64) as usize;
+        let size = size_of_val(&quads.all()[hidden..]) as u64;
+        let is_outgrown = size > self.instances.size();
+        if is_outgrown {
             self.instances = buffer(&self.gpu, "quads", size.next_power_of_two().min(largest), BufferUsages::VERTEX);
         }
-        self.gpu.queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(quads));
-        hidden as usize
+        if std::mem::replace(&mut self.hidden, hidden) != hidden || is_outgrown {
+            quads.change(0..count);
+        }
+        quads.send_changes(|first, quads| {
+            let shown = quads.get(hidden.saturating_sub(first)..).unwrap_or_default();
+            let offset = first.saturating_sub(hidden) * size_of::<Quad>();
+            self.gpu.queue.write_buffer(&self.instances, offset as u64, bytemuck::cast_slice(shown));
+            self.tally.quads_sent += shown.len();
+        });
     }
 }
 

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 use super::atlas::Detail;
 use super::batch::{Batch, LANES, Lanes, Pairs, facing};
 use super::canvas::{Axes, Ink};
-use super::list::{Order, Rank, Tint, rank};
+use super::list::{Order, Tint, rank};
 use super::stage::{Space, Stage, earlier, earlier_angle};
 use crate::assets::Blend;
 use crate::level::{Art, CelId, SpriteId};
@@ -58,10 +58,10 @@ pub(super) struct Poses {
     fits: [Lanes<u32>; 2],
     tints: Lanes<Tint>,
     /// The rest are the table's columns.
-    positions: [Pairs; 2],
+    positions: [Lanes<Vec2>; 2],
     angles: [Lanes<f32>; 2],
     scales: Pairs,
-    flags: Lanes<u32>,
+    flags: Lanes<u8>,
     cels: Lanes<u32>,
     colors: Lanes<u32>,
     alphas: Lanes<f32>,
@@ -78,7 +78,7 @@ impl Default for Poses {
 }
 
 impl Poses {
-    /// Works out how these `rows` look, wherever they are. They ascend, and are at most [`LANES`].
+    /// Works out how these `rows` look, wherever they are. They ascend or are all one, and are at most [`LANES`].
     /// The rows of a table that [`looks_alike`] need this only once.
     #[inline(always)]
     pub fn dress(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
@@ -88,7 +88,7 @@ impl Poses {
         pick(&table.angle, rows, |lane, now| self.angles[0][lane] = now);
         pick(&table.last_angle, rows, |lane, before| self.angles[1][lane] = before);
         pick(&table.scale, rows, |lane, scale| self.scales.set(lane, scale));
-        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags.into());
+        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags);
         pick(&table.cel, rows, |lane, cel| self.cels[lane] = cel.0);
         pick(&table.alpha, rows, |lane, alpha| self.alphas[lane] = alpha);
         pick(&table.color, rows, |lane, color| self.colors[lane] = u32::from_le_bytes(color));
@@ -96,7 +96,7 @@ impl Poses {
 
         for lane in self.batch.lanes() {
             let flags = self.flags[lane];
-            let sign = |flip: u8| if flags & u32::from(flip) == 0 { 1.0 } else { -1.0 };
+            let sign = |flip: u8| if flags & flip == 0 { 1.0 } else { -1.0 };
             let scale = self.scales.get(lane) * Vec2::new(sign(flag::FLIP_X), sign(flag::FLIP_Y));
             let right = facing(earlier_angle(self.angles[0][lane], self.angles[1][lane], lag));
             self.batch.placements.right.set(lane, right * scale.x);
@@ -122,42 +122,40 @@ impl Poses {
         }
     }
 
-    /// Puts the rows, dressed, in their places and in order.
+    /// Puts the rows, dressed, in their places.
     #[inline(always)]
     pub fn stand(&mut self, stage: &Stage, id: SpriteId, space: &Space, rows: &[u32]) {
         let (table, lag) = (&stage.view.world.tables[id], stage.lag);
         self.batch.len = rows.len();
-        pick(&table.position, rows, |lane, now| self.positions[0].set(lane, now));
-        pick(&table.last_position, rows, |lane, before| self.positions[1].set(lane, before));
-        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags.into());
-        pick(&table.id, rows, |lane, id| self.ids[lane] = id);
+        pick(&table.position, rows, |lane, now| self.positions[0][lane] = now);
+        pick(&table.last_position, rows, |lane, before| self.positions[1][lane] = before);
+        pick(&table.flags, rows, |lane, flags| self.flags[lane] = flags);
         for lane in self.batch.lanes() {
-            let is_shown = self.flags[lane] & u32::from(flag::ALIVE | flag::HIDDEN) == u32::from(flag::ALIVE);
+            let is_shown = self.flags[lane] & (flag::ALIVE | flag::HIDDEN) == flag::ALIVE;
             self.batch.tints[lane] = self.tints[lane].only_if(is_shown);
-            self.batch.placements.at.set(lane, earlier(self.positions[0].get(lane), self.positions[1].get(lane), lag));
-            self.set_rank(lane, 0.0);
+            self.batch.placements.at.set(lane, earlier(self.positions[0][lane], self.positions[1][lane], lag));
         }
         if let Some(projection) = space.projection {
             let projection = Axes::of(&Affine2::from_mat2(projection));
             for lane in self.batch.lanes() {
-                let at = projection.point(self.batch.placements.at.get(lane));
-                self.batch.placements.at.set(lane, at);
-                // What lies on the ground is behind whatever stands on it.
-                self.set_rank(lane, if self.lying[lane] == 0 { at.y } else { f32::MIN });
+                self.batch.placements.at.set(lane, projection.point(self.batch.placements.at.get(lane)));
             }
         }
     }
 
+    /// The ranks of the rows, once they stand, field by field.
     #[inline(always)]
-    fn set_rank(&mut self, lane: usize, depth: f32) {
-        [self.ranks[0][lane], self.ranks[1][lane], self.ranks[2][lane]] = rank(self.z[lane], depth, self.ids[lane]);
-    }
-
-    /// Each lane's rank, and the batch.
-    #[inline(always)]
-    pub fn ranked(&mut self) -> (impl ExactSizeIterator<Item = Rank>, &mut Batch) {
-        let [z, depth, creation] = &self.ranks;
-        (self.batch.lanes().map(move |lane| [z[lane], depth[lane], creation[lane]]), &mut self.batch)
+    pub fn rank(&mut self, table: &Table, space: &Space, rows: &[u32]) -> [&[u32]; 3] {
+        pick(&table.id, rows, |lane, id| self.ids[lane] = id);
+        let is_isometric = space.projection.is_some();
+        for lane in self.batch.lanes() {
+            // What lies on the ground is behind whatever stands on it.
+            let depth = if self.lying[lane] == 0 { self.batch.placements.at.get(lane).y } else { f32::MIN };
+            [self.ranks[0][lane], self.ranks[1][lane], self.ranks[2][lane]] =
+                rank(self.z[lane], if is_isometric { depth } else { 0.0 }, self.ids[lane]);
+        }
+        let ([z, depth, creation], lanes) = (&self.ranks, self.batch.lanes());
+        [&z[lanes.clone()], &depth[lanes.clone()], &creation[lanes]]
     }
 
     #[inline(always)]
@@ -176,7 +174,8 @@ impl Poses {
         self.dress(stage, id, space, &[row]);
         self.stand(stage, id, space, &[row]);
         let (Axes { right, down, at }, tint) = (self.batch.placements.get(0), self.batch.tints[0]);
-        let order = Order { plane: space.plane, rank: self.ranked().0.next()? };
+        let rank = self.rank(&stage.view.world.tables[id], space, &[row]).map(|field| field[0]);
+        let order = Order { plane: space.plane, rank };
         (tint != Tint::BLANK).then(|| (Affine2::from_cols(right, down, at), Ink { lens: space.upright, order, tint }))
     }
 }

@@ -7,6 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 use glam::Vec2;
 
+use super::instances::Instances;
 use super::list::Quad;
 use super::pipelines::Job;
 use crate::assets::Blend;
@@ -38,7 +39,7 @@ impl Step {
 }
 
 /// Splits each step that needs a backdrop into waves. Quads that overlap keep their order.
-pub(super) fn into_waves(steps: &mut Vec<Step>, quads: &mut [Quad]) {
+pub(super) fn into_waves(steps: &mut Vec<Step>, quads: &mut Instances) {
     if !steps.iter().any(Step::needs_backdrop) {
         return;
     }
@@ -48,7 +49,7 @@ pub(super) fn into_waves(steps: &mut Vec<Step>, quads: &mut [Quad]) {
             continue;
         }
         let mut start = step.quads.start;
-        for count in quads[step.quads].chunks_mut(MOST_COMPARED).flat_map(sort_into_waves) {
+        for count in quads.change(step.quads).chunks_mut(MOST_COMPARED).flat_map(sort_into_waves) {
             steps.push(Step { blend: step.blend, quads: start..start + count });
             start += count;
         }

@@ -1,6 +1,7 @@
 //! `Wrap`: coming back in at the other side.
 
-use glam::{Vec2, Vec4};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use glam::Vec2;
 
 use super::Entity;
 use super::run::Run;
@@ -9,8 +10,6 @@ use crate::level::{Behavior, SpriteId};
 
 /// For how many ticks a table must keep its shapes before measuring them all is likely to pay.
 const STEADY: u32 = 8;
-/// How many positions are looked at with no branch between them.
-const BLOCK: usize = 16;
 
 /// How far beyond an edge every entity of a sprite can be and still show. It only saves looking at them.
 #[derive(Clone, Copy, Default)]
@@ -25,20 +24,14 @@ impl Run<'_> {
     pub fn wrap(&mut self, sprite: SpriteId, behavior: &Behavior) {
         self.focus(Entity { sprite, row: 0 });
         let arena = self.arena(sprite);
-        let Aabb { min, max } = arena.grown(self.overhang(sprite));
-        let strays = |at: Vec2| Vec4::from((at, max)).cmplt(Vec4::from((min, at)));
-        let rows = self.world.tables[sprite].rows();
-        for block in (0..rows).step_by(BLOCK).map(|first| first..rows.min(first + BLOCK)) {
-            let positions = &self.world.tables[sprite].position[block.clone()];
-            if positions.iter().fold(strays(min), |any, &at| any | strays(at)).any() {
-                for row in block {
-                    let me = Entity { sprite, row: row as u32 };
-                    self.firing.me = Some(me);
-                    if strays(self.world.tables[sprite].position[row]).any() && self.world.is_alive(me) {
-                        self.wrap_one(me, arena, behavior);
-                    }
-                }
+        let (safe, mut next) = (arena.grown(self.overhang(sprite)), 0);
+        while let Some(skipped) = first_outside(&self.world.tables[sprite].position[next..], safe) {
+            let me = Entity { sprite, row: (next + skipped) as u32 };
+            self.firing.me = Some(me);
+            if self.world.is_alive(me) {
+                self.wrap_one(me, arena, behavior);
             }
+            next += skipped + 1;
         }
     }
 
@@ -70,4 +63,14 @@ impl Run<'_> {
         self.work.overhangs.insert(sprite, overhang);
         overhang.px
     }
+}
+
+fn first_outside(positions: &[Vec2], Aabb { min, max }: Aabb) -> Option<usize> {
+    let (blocks, _) = positions.as_chunks::<8>();
+    let inside = dispatch!(Level::new(), simd => {
+        let load = |block: &[Vec2; 8]| f32x16::load_array_ref(simd, bytemuck::cast_ref(block));
+        let (min, max) = (load(&[min; 8]), load(&[max; 8]));
+        8 * blocks.iter().take_while(|block| (load(block).simd_lt(min) | load(block).simd_gt(max)).all_false()).count()
+    });
+    positions[inside..].iter().position(|at| (at.cmplt(min) | at.cmpgt(max)).any()).map(|nth| inside + nth)
 }
