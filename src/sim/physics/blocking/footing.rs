@@ -54,15 +54,20 @@ impl<'g> Trip<'g> {
         clear
     }
 
-    /// Puts a walker back on ground that has fallen away under it, so that it does not hop down slopes.
+    /// Puts a walker back on ground that has fallen away under it, so that it does not hop down slopes or seesaws.
     pub fn follow_ground(&mut self, traffic: &mut Traffic<'g, '_>) {
         let across = (self.offset.x - self.carry.x).abs();
-        if !(self.gait.walks && self.was_grounded && self.pace.y >= 0.0 && across > self.slop) {
+        if !(self.gait.walks && self.was_grounded && self.pace.y >= 0.0) {
+            return;
+        }
+        let swing = |solid: &Solid| solid.swing(traffic.world, self.area(DVec2::ZERO));
+        let swung = if self.grounded { 0.0 } else { self.solids.iter().map(swing).fold(0.0, f64::max) };
+        if across.max(swung) <= self.slop {
             return;
         }
         let climbed = (self.carry.y - self.offset.y).max(0.0);
         let stair = self.solids.iter().filter_map(|solid| solid.end.pixel_height()).fold(0.0, f64::max) * STAIR_PIXELS;
-        let drop = DVec2::Y * (across * STEEPEST_GROUND + climbed + stair + self.slop);
+        let drop = DVec2::Y * ((across + swung) * STEEPEST_GROUND + swung + climbed + stair + self.slop);
         self.look_ahead(traffic, drop);
         self.solids.iter_mut().for_each(|solid| solid.step = DVec2::ZERO);
         if let Some((index, stop)) = self.first_stop(0.0, drop).filter(|(_, stop)| is_ground(stop.normal)) {

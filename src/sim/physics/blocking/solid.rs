@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::planes::{NOISE, is_ground};
-use crate::collision::{Aabb, Placed};
+use crate::collision::{Aabb, Placed, direction};
 use crate::level::{Game, Response};
 use crate::sim::{Entity, World};
 
@@ -70,6 +70,14 @@ impl<'g> Solid<'g> {
     #[inline]
     pub fn at(&self, time: f64) -> Placed<'g> {
         self.end.shifted(self.step * (time - 1.0))
+    }
+
+    /// The most px that its turning in this tick has moved any part of it that lies in `area`.
+    pub fn swing(&self, world: &World, area: Aabb) -> f64 {
+        let (table, row) = (&world.tables[self.entity.sprite], self.entity.row as usize);
+        let Some((&angle, &last)) = table.angle.get(row).zip(table.last_angle.get(row)) else { return 0.0 };
+        let lever = (area.centre() - table.position[row]).abs() + area.size() / 2.0;
+        (direction(f64::from(angle - last)) - DVec2::X).length() * f64::from(lever.length())
     }
 
     /// Where this solid stops a mover that stands as `body` at `time` and goes on by `step` a tick.
