@@ -60,3 +60,51 @@ fn a_reload_uploads_only_the_repainted_picture_and_a_thousand_do_not_grow_the_at
         }
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn scenery_that_stays_as_it_is_on_screen_is_sent_once() {
+    let level = r#"Level(size: (64, 64), sprites: {"disc": (image: "disc.png"), "bird": (like: "disc", velocity: (60, 0))},
+        place: [(sprite: "disc", count: 5000, at: ("random(0, 64)", "random(0, 64)")), (sprite: "bird", at: (9, 9))])"#;
+    let (mut studio, mut game) = (Studio::open(), Played::new(level, &[("disc.png", disc(8))]));
+    assert_eq!(tallies(&mut studio, &mut game).map(|tally| tally.quads_sent), [5001; 2]);
+    assert_eq!(tallies(&mut studio, &mut game).map(|tally| tally.quads_sent), [0; 2]);
+    game.tick(1);
+    for tally in tallies(&mut studio, &mut game) {
+        assert!(tally.quads == 5001 && (1..=256).contains(&tally.quads_sent), "{tally:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn what_is_kept_from_earlier_frames_never_shows() {
+    let level = r#"Level(size: (96, 96), sprites: {
+        "dot": (collider: Box(size: (5, 5)), vars: {"n": "floor(random(0, 300))"}),
+        "red": (like: "dot", color: "red", rules: [
+            (on: Every(0.1), when: "random(0, 1) < 0.1", do: [Set("self.z", "round(random(-1, 1))")]),
+        ]),
+        "green": (like: "dot", color: "lime", rules: [(on: Every(0.15), when: "self.n < 9 * time", do: [Destroy(Self)])]),
+        "blue": (like: "dot", color: "blue", velocity: (40, 0), behaviors: [Wrap]),
+        "veil": (like: "dot", color: "gray", blend: Difference),
+        "lamp": (like: "dot", rules: [(on: Every(0.2), do: [Set("self.visible", "!self.visible")])]),
+    }, place: [
+        (sprite: "red", count: 600, at: ("random(0, 96)", "random(0, 96)")),
+        (sprite: "green", count: 300, at: ("random(0, 96)", "random(0, 96)")),
+        (sprite: "veil", count: 20, at: ("random(0, 20)", "random(0, 20)")),
+        (sprite: "lamp", count: 300, at: ("random(0, 96)", "random(0, 96)"), z: -1),
+        (sprite: "blue", count: 300, at: ("random(0, 96)", "random(0, 96)")),
+    ], rules: [
+        (on: Every(0.25), do: [Spawn(sprite: "red", count: 300, at: ("random(0, 96)", "random(0, 96)"))]),
+        (on: After(0.35), do: [Add("camera.x", 40)]),
+        (on: After(0.55), do: [Restart]),
+    ])"#;
+    let (mut studio, mut game) = (Studio::open(), Played::new(level, &[]));
+    for tick in 0..48 {
+        game.tick(1);
+        let kept = studio.shoot(&mut game);
+        if tick % 4 == 2 {
+            let fresh = studio.renderers.each_ref().map(|renderer| Renderer::new(renderer.gpu().clone()));
+            assert!(kept == fresh.map(|mut fresh| Shot(fresh.screenshot(&game.scene()).unwrap())), "tick {tick}");
+        }
+    }
+}
