@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,6 +41,11 @@ def bench(duszek: Path, level: Path, *options: object) -> Report:
     """The report of `duszek bench`, with `peak_mb` added."""
     cost = run(duszek, "bench", level, "--json", *options)
     return {**json.loads(cost.output), "peak_mb": cost.peak_mb}
+
+
+def middle(reports: Iterable[Report], figure: str) -> float:
+    """The median of one figure over several runs."""
+    return float(statistics.median(report[figure] for report in reports))
 
 
 def build(crate: Path = ROOT, *options: str, profile: str = "release") -> Path:

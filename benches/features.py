@@ -2,13 +2,19 @@
 """Time a tick of each collider, behaviour, event, action and query at three sizes."""
 
 import math
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import bench, build, heading, parser, row
+from common import bench, build, heading, parser, row, run
 
 SIZES = (1_000, 10_000, 100_000)
+TICKS = 60
+# The best of these counts, since a busy machine only ever adds.
+ROUNDS = 3
+# Where ten times the entities cost more than this many times as much, their instructions are counted too.
+STEEP = 13
 # The side of the square that each entity has to itself, so that the density is the same at every size.
 ROOM = 40
 PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" width="64" height="16">
@@ -122,6 +128,17 @@ CASES: dict[str, Level] = {
 }
 
 
+def instructions(duszek: Path, level: Path) -> int:
+    """How many the ticks take, which no cache has a say in. Two runs of different lengths leave the loading out."""
+    totals = []
+    for ticks in (10, 40):
+        with tempfile.NamedTemporaryFile("r") as counts:
+            tool = ["--quiet", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts.name}"]
+            run("valgrind", *tool, f"--log-file={os.devnull}", duszek, "run", level, "--threads=1", f"--ticks={ticks}")
+            totals.append(int(counts.read().split()[-1]))
+    return totals[1] - totals[0]
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--seed", type=int, default=1)
@@ -129,19 +146,20 @@ def main() -> None:
     options.add_argument("only", nargs="*", help="run the cases whose names hold one of these words")
     args = options.parse_args()
     duszek = args.duszek or build()
-    heading("Mean ms a tick", *(f"{size:,}" for size in SIZES), "Last step, time", "Last step, memory")
+    heading("Mean ms a tick", *(f"{size:,}" for size in SIZES), "Last step: time", "Memory", "Instructions")
     with tempfile.TemporaryDirectory() as temporary:
         folder = args.keep or Path(temporary)
         (folder / "sheet.svg").write_text(PICTURE)
         for name, level in CASES.items():
             if args.only and not any(word in name for word in args.only):
                 continue
-            path, reports = folder / f"{''.join(filter(str.isalnum, name))}.ron", []
-            for size in SIZES:
+            paths = [folder / f"{''.join(filter(str.isalnum, name))}-{size}.ron" for size in SIZES]
+            for path, size in zip(paths, SIZES):
                 path.write_text(f"(seed: {args.seed}, {level(size)[1:]}")
-                reports.append(bench(duszek, path, "--ticks", 60 if size == SIZES[-1] else 120))
-            growth = (f"×{reports[-1][key] / reports[-2][key]:.1f}" for key in ("tick_mean_ms", "peak_mb"))
-            row(name, *(float(report["tick_mean_ms"]) for report in reports), *growth)
+            rounds = [[bench(duszek, path, "--ticks", TICKS) for path in paths] for _ in range(ROUNDS)]
+            times, memory = ([min(it[key] for it in runs) for runs in zip(*rounds)] for key in ("tick_mean_ms", "peak_mb"))
+            counts = [instructions(duszek, path) for path in paths[-2:]] if times[-1] > STEEP * times[-2] else None
+            row(name, *times, *(f"×{it[-1] / it[-2]:.1f}" if it else "" for it in (times, memory, counts)))
 
 
 if __name__ == "__main__":

@@ -2,9 +2,12 @@
 """Time Duszek's whole tick beside other collision libraries, and print the tables as Markdown."""
 
 import json
+import resource
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -12,13 +15,16 @@ sys.path.insert(0, str(HERE.parent))
 
 import scenes
 import to_level
-from common import bench, build, heading, parser, row, run
+from common import bench, build, heading, middle, parser, row, run
 
 # The rivals time 60 ticks. The same stretch matters, since the clumps of `clustered` thin out with time.
 TICKS = 60
 # Long enough for `churn` to fill up, and for the 99th percentile to be more than the slowest tick.
 LEVEL_TICKS = 300
 TEMPLATES = 5000
+# Of figures that have no rival beside them, the median of this many runs counts.
+RUNS = 5
+TIMES = ["tick_ms", "tick_mean_ms", "tick_p99_ms"]
 PARTS = ["rivals", "growth", "levels"]
 
 
@@ -44,11 +50,27 @@ def race(duszek: Path, rivals: Path, count: int, kinds: list[str], folder: Path)
     row("geometric mean", "", "", "", *map(statistics.geometric_mean, (by_medians, by_means)), "")
 
 
+def loaded_mb(duszek: Path, level: Path) -> float:
+    """The most memory that the process holds in the last third of a run, when loading is long over."""
+    with subprocess.Popen([duszek, "bench", level, "--ticks", str(LEVEL_TICKS)], stdout=subprocess.DEVNULL) as process:
+        pages = []
+        while process.poll() is None:
+            pages.append(int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]))
+            time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return max(pages[len(pages) * 2 // 3 :]) * resource.getpagesize() / 2**20
+
+
 def growth(duszek: Path, folder: Path) -> None:
-    heading("`uniform` bodies", "Median", "Mean", "99th percentile", "Peak MB, loading included")
+    levels = {}
     for count in (100_000, 1_000_000):
-        ours = bench(duszek, write_scene("uniform", count, folder)[1], "--ticks", TICKS)
-        row(f"{count:,}", ours["tick_ms"], ours["tick_mean_ms"], ours["tick_p99_ms"], ours["peak_mb"])
+        levels[count] = write_scene("uniform", count, folder)[1].rename(folder / f"{count}.ron")
+    rounds = [{count: bench(duszek, level, "--ticks", TICKS) for count, level in levels.items()} for _ in range(RUNS)]
+    heading("`uniform` bodies", "Median", "Mean", "99th percentile", "MB once loaded", "Peak MB")
+    for count, level in levels.items():
+        runs = [reports[count] for reports in rounds]
+        row(f"{count:,}", *(middle(runs, key) for key in TIMES), loaded_mb(duszek, level), middle(runs, "peak_mb"))
 
 
 def many_templates() -> str:
@@ -69,8 +91,8 @@ def other_levels(duszek: Path, folder: Path) -> None:
     heading("Level", "Holds", "Median", "Mean", "99th percentile")
     for level in [*sorted(HERE.glob("levels/*.ron")), templates]:
         about = level.read_text().splitlines()[0].removeprefix("// ").removesuffix(".")
-        ours = bench(duszek, level, "--ticks", LEVEL_TICKS)
-        row(level.stem, about, ours["tick_ms"], ours["tick_mean_ms"], ours["tick_p99_ms"])
+        runs = [bench(duszek, level, "--ticks", LEVEL_TICKS) for _ in range(RUNS)]
+        row(level.stem, about, *(middle(runs, key) for key in TIMES))
 
 
 def main() -> None:
