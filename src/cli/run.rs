@@ -42,10 +42,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    #[cfg(target_os = "linux")]
-    if args.screenshot.is_some() || args.record_gif.is_some() {
-        quieten_mesa();
-    }
     let (project, files) = load_noting_files(&args.level)?;
     for output in [&args.state, &args.screenshot, &args.record_gif].into_iter().flatten() {
         files.guard(output).and(keep_apart(output, &args.input))?;
@@ -78,21 +74,6 @@ pub fn run(args: &Args) -> Outcome {
         write_png(path, &shoot(&mut renderer()?, &scene(&mut play, args.hitboxes), None)?)?;
     }
     outcome
-}
-
-/// Mesa's Vulkan looks for a Wayland display, and prints errors if nothing says where to look, as on a server.
-/// Setting a variable in a running program is `unsafe`, so the program starts over with it.
-#[cfg(target_os = "linux")]
-fn quieten_mesa() {
-    use std::os::unix::process::CommandExt;
-    const WHERE_TO_LOOK: &str = "XDG_RUNTIME_DIR";
-    if let (None, Ok(program)) = (std::env::var_os(WHERE_TO_LOOK), std::env::current_exe()) {
-        // If that fails, the run goes on and Mesa has its say.
-        _ = std::process::Command::new(program)
-            .args(std::env::args_os().skip(1))
-            .env(WHERE_TO_LOOK, "/dev/null")
-            .exec();
-    }
 }
 
 fn renderer() -> Outcome<Renderer> {

@@ -214,7 +214,7 @@ fn parallax_starts_from_the_maps_origin_or_with_no_camera_from_the_view() {
         shelf.put("a.ron", format!(r#"(size: (48, 8), maps: [Tiled("a.tmx")], sprites: {{"cloud": ()}}, {fields})"#));
         let words = "run a.ron --ticks 1 --screenshot a.png".split(' ');
         let (status, _, errors) =
-            outcome(duszek().current_dir(shelf.path("")).env_remove("XDG_RUNTIME_DIR").args(words));
+            outcome(duszek().current_dir(shelf.path("")).env("XDG_RUNTIME_DIR", shelf.path("")).args(words));
         assert_eq!((status, &*errors), (0, ""), "neither we nor the driver have anything to say");
         shelf.pixels("a.png").iter().position(|&pixel| pixel == BLUE)
     };
