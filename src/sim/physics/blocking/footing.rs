@@ -33,7 +33,7 @@ impl<'g> Trip<'g> {
         // Of several, the one that rises fastest takes the weight; of level ones, one that moves.
         let rank = |solid: &Solid| (solid.travel.y, solid.travel.x == 0.0, solid.id);
         if let Some(ground) = underfoot.reduce(|best, solid| if rank(solid) < rank(best) { solid } else { best }) {
-            self.boarded = ground.travel != DVec2::ZERO;
+            (self.boarded, self.driven) = (ground.travel != DVec2::ZERO, ground.drives());
             self.carry =
                 (ground.travel - head_start).clamp(ground.travel.min(DVec2::ZERO), ground.travel.max(DVec2::ZERO));
         }

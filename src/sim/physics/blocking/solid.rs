@@ -72,6 +72,11 @@ impl<'g> Solid<'g> {
         self.end.shifted(self.step * (time - 1.0))
     }
 
+    /// Whether it moves, and pays the mover no heed.
+    pub fn drives(&self) -> bool {
+        self.mutual.is_none() && self.travel != DVec2::ZERO
+    }
+
     /// The most px that its turning in this tick has moved any part of it that lies in `area`.
     pub fn swing(&self, world: &World, area: Aabb) -> f64 {
         let (table, row) = (&world.tables[self.entity.sprite], self.entity.row as usize);

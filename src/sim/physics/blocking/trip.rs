@@ -46,6 +46,8 @@ pub(super) struct Trip<'g> {
     pub boarded: bool,
     /// It is being pushed, among solids that stand still, and only slides.
     pub pushed: bool,
+    /// A moving solid that it does not block in turn has carried or shoved it.
+    pub driven: bool,
     /// It stood on the ground in the last tick.
     pub was_grounded: bool,
     pub grounded: bool,
@@ -81,6 +83,7 @@ impl<'g> Trip<'g> {
             carry: DVec2::ZERO,
             boarded: false,
             pushed: false,
+            driven: false,
             was_grounded: false,
             grounded: false,
             squeeze: 0.0,
@@ -162,6 +165,7 @@ impl<'g> Trip<'g> {
 
     fn respond(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
         let Solid { response, mutual, .. } = self.solids[index];
+        self.driven |= self.solids[index].drives();
         let lands = is_ground(normal) && (self.gait.falls || self.gait.walks);
         match response {
             Response::Bounce(share) if !self.pushed => {
@@ -182,9 +186,14 @@ impl<'g> Trip<'g> {
     }
 
     /// The part of `step` that is not the mover's own doing. It passes that on to a solid that it blocks in turn,
-    /// so that a lift raises a whole stack.
+    /// so that a lift raises a whole stack. What the members of a heap do to one another is not passed on, or each
+    /// would set all the rest moving.
     fn forced(&self, step: DVec2) -> DVec2 {
-        if self.pushed { step } else { step - self.pace }
+        match (self.pushed, self.driven) {
+            (true, _) => step,
+            (false, true) => step - self.pace,
+            (false, false) => DVec2::ZERO,
+        }
     }
 
     fn bounce(&mut self, traffic: &mut Traffic, index: usize, normal: DVec2, share: f64) {
