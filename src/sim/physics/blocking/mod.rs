@@ -12,6 +12,7 @@ mod solid;
 mod trip;
 
 use std::cell::Cell;
+use std::mem::take;
 use std::ops::ControlFlow;
 
 use glam::{DVec2, Vec2};
@@ -32,6 +33,8 @@ use trip::Trip;
 const MAX_CHAIN: usize = 256;
 /// The most pushes that one mover sets off in a tick, which bounds the cost of ploughing into a heap.
 const MAX_PUSHES: usize = 1024;
+/// The most times that one sprite's movers push one entity in a tick. In a jam, each would push all the others.
+const MAX_TIMES_PUSHED: u32 = 32;
 /// Solids may move this many px before the index is brought up to date. Until then, searches reach that much farther.
 const MAX_DRIFT: f32 = 16.0;
 
@@ -40,17 +43,17 @@ const OPEN_MARGIN: f32 = 1.5;
 
 /// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
 pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
-    let mut plan = std::mem::take(&mut space.blocking);
+    let (movers, mut rows) = (take(&mut space.blocking.movers), take(&mut space.blocking.rows));
     let (mut outcome, found) = (Ok(()), Cell::new(0));
-    for mover in &plan.movers {
+    for mover in &movers {
         let dt = world.dt(game.sprites[mover.sprite].hud);
         let table = &mut world.tables[mover.sprite];
         table.unbend();
         if dt != 0.0 && table.live > 0 {
-            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all(&mut plan.rows));
+            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all(&mut rows));
         }
     }
-    space.blocking = plan;
+    (space.blocking.movers, space.blocking.rows) = (movers, rows);
     outcome
 }
 
@@ -104,6 +107,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     fn move_all(mut self, rows: &mut Vec<usize>) -> Result<(), Breach> {
         let (sprite, table) = (self.mover.sprite, &self.world.tables[self.mover.sprite]);
+        self.space.blocking.times_pushed.clear();
         rows.clear();
         rows.extend(table.live_rows());
         if self.mover.meets_itself && self.mover.gait.falls {
@@ -229,7 +233,11 @@ impl<'g, 'w> Traffic<'g, 'w> {
         if spent || self.game.sprites[entity.sprite].tiles.is_some() {
             return false;
         }
-        self.pushes_left -= 1;
+        let times = self.space.blocking.times_pushed.entry(entity).or_default();
+        if *times == MAX_TIMES_PUSHED {
+            return false;
+        }
+        (*times, self.pushes_left) = (*times + 1, self.pushes_left - 1);
         self.chain.push(pusher);
         let moved = self.set_out(entity, motion, true).is_some_and(|mut trip| {
             trip.run(self);

@@ -1,6 +1,9 @@
 //! What blocking needs to know about each sprite, worked out once for a game.
 
+use rustc_hash::FxHashMap;
+
 use crate::level::{BehaviorKind, Game, Response, SpriteId, TagId};
+use crate::sim::Entity;
 
 /// The sprites that have a `blocked_by`, in the order that they move: each after its solids, where that is possible.
 #[derive(Default)]
@@ -8,6 +11,8 @@ pub(in crate::sim::physics) struct Plan {
     pub(super) movers: Vec<Mover>,
     /// Room for one sprite's rows, in the order that they move.
     pub(super) rows: Vec<usize>,
+    /// How often that sprite's movers have pushed each entity in this tick.
+    pub(super) times_pushed: FxHashMap<Entity, u32>,
 }
 
 pub(super) struct Mover {
@@ -50,7 +55,7 @@ impl Plan {
                 waiting.extend(solids(game, sprite).map(|(solid, _)| (solid, false)));
             }
         }
-        Self { movers, rows: Vec::new() }
+        Self { movers, ..Self::default() }
     }
 }
 

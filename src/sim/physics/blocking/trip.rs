@@ -67,14 +67,13 @@ pub(super) struct Trip<'g> {
 impl<'g> Trip<'g> {
     pub fn new(me: Entity, origin: Placed<'g>, solids: Vec<Solid<'g>>) -> Self {
         let bounds = origin.bounds();
-        let farthest = bounds.min.abs().max(bounds.max.abs()).max_element();
         Self {
             me,
             gait: Gait::default(),
             origin,
             bounds,
             // Far from the origin, `f32` positions are coarser than the slop.
-            slop: SLOP + f64::from(farthest * f32::EPSILON),
+            slop: SLOP + rounding(bounds),
             offset: DVec2::ZERO,
             time: 0.0,
             pace: DVec2::ZERO,
@@ -231,18 +230,32 @@ impl<'g> Trip<'g> {
     fn push(&mut self, traffic: &mut Traffic<'g, '_>, index: usize, normal: DVec2, step: DVec2) {
         let (solid, left) = (&self.solids[index], 1.0 - self.time);
         let distance = normal.dot(solid.step - step) * left;
-        if distance.min(-normal.dot(step)) <= NOISE || !traffic.push(self.me, solid.entity, -normal * distance) {
+        // Pushed apart, the round things in a heap would wedge one another. So what is lifted goes straight up.
+        let from_below = normal.y > 0.0 && distance < -step.y * left * normal.y * 2.0;
+        let lifts = from_below && traffic.mover.gait.falls && solid.mutual.is_some();
+        let way = if lifts { DVec2::NEG_Y / normal.y } else { -normal };
+        if distance.min(-normal.dot(step)) <= NOISE {
             return;
         }
-        if solid.mutual.is_none() {
-            // Nothing else would stop a crate that slides back down a slope from gathering speed.
-            traffic.kick(solid.entity, -normal * traffic.pace(solid.entity).dot(normal).max(0.0));
-        }
-        // The push may have passed along a chain. Whatever moved is taken to do so over the rest of the tick.
-        for solid in &mut self.solids {
-            if let Some(now) = traffic.solid(self.me, solid.entity).filter(|now| now.travel != solid.travel) {
-                *solid = Solid { step: solid.step + (now.travel - solid.travel) / left, retried: solid.retried, ..now };
+        let before = *solid;
+        if traffic.push(self.me, before.entity, way * distance) {
+            if before.mutual.is_none() {
+                // Nothing else would stop a crate that slides back down a slope from gathering speed.
+                traffic.kick(before.entity, -normal * traffic.pace(before.entity).dot(normal).max(0.0));
             }
+            // The push may have passed along a chain. Whatever moved is taken to do so over the rest of the tick.
+            for solid in &mut self.solids {
+                if let Some(now) = traffic.solid(self.me, solid.entity).filter(|now| now.travel != solid.travel) {
+                    *solid =
+                        Solid { step: solid.step + (now.travel - solid.travel) / left, retried: solid.retried, ..now };
+                }
+            }
+        }
+        // What only rounding took from the push is no resistance. In a heap, that of many positions adds up.
+        let solid = &mut self.solids[index];
+        let negligible = if lifts { self.slop } else { 2.0 * rounding(solid.bounds) };
+        if (solid.travel - before.travel).abs_diff_eq(way * distance, negligible) {
+            solid.step = before.step + way * distance / left;
         }
     }
 
@@ -319,4 +332,9 @@ impl<'g> Trip<'g> {
             }
         }))
     }
+}
+
+/// How many px apart `f32` positions may be in `area`.
+fn rounding(area: Aabb) -> f64 {
+    f64::from(area.min.abs().max(area.max.abs()).max_element() * f32::EPSILON)
 }
