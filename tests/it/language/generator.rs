@@ -47,6 +47,7 @@ const GRAMMAR: &[(&str, &str)] = &[
         "look",
         r#"collider: <shape>, | collider: <shape>, color: "teal", | image: "asteroid.png", collider: <traced>,
         | <nothing> | text: "{a} {self.v:03.1} {self.width}", wrap: 60, collider: <shape>,
+        | text: "{self.w}", font_size: "c + <sum>",
         | image: "asteroid.png", sheet: (32, 32), collider: <traced>,
             animations: { "x": (frames: [0, 1, 3], fps: 20), "y": (frames: [2, 0], repeat: false, collider: <shape>) },"#,
     ),
@@ -69,7 +70,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     (
         "drawing",
         "hud: true, | z: <value>, | parallax: 0.5, tiled: X, | blend: Additive, | visible: false,
-        | flat: true,",
+        | flat: true, | blend: Overlay,",
     ),
     ("anchor", "anchor: TopLeft, | anchor: Bottom, | anchor: At(3, -40),"),
     ("blocker", r#""all": <response>, | "s0": <response>, | "s1": <response>,"#),
