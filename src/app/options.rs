@@ -9,7 +9,7 @@ use super::recorder::Recorder;
 use super::saves::Saves;
 use crate::level::{Project, Script};
 use crate::playthrough::{Playthrough, Replay};
-use crate::source::{Diagnostic, Files, Problem, keep_apart};
+use crate::source::{Diagnostic, Files, Problem};
 
 pub(crate) struct Options {
     pub seed: Option<u64>,
@@ -35,7 +35,7 @@ impl Options {
         &self,
         project: Project,
         files: &Files,
-        saves: Option<&Saves>,
+        saves: Option<&mut Saves>,
     ) -> Result<Start, Vec<Diagnostic>> {
         self.check_outputs(files).map_err(|problem| vec![problem.into()])?;
         let script = self.input.as_ref().map(|path| Script::load(&Files::disk(), path, &project)).transpose()?;
@@ -43,7 +43,7 @@ impl Options {
         let (scripted_seed, last_resort, saved) = match &script {
             // An input file has to give the same game as it does without a window.
             Some(script) => (script.seed, 0, script.saved.clone()),
-            None => (None, new_seed(), saves.iter().flat_map(|saves| saves.starting(&project)).collect()),
+            None => (None, new_seed(), saves.into_iter().flat_map(|saves| saves.starting(&project)).collect()),
         };
         let seed = self.seed.or(scripted_seed).or(project.seed()).unwrap_or(last_resort);
         let recorder = self.record.as_ref().map(|path| Recorder::create(path, seed, &saved));
@@ -59,8 +59,7 @@ impl Options {
             let problem = Problem::new(format!("cannot write `{}`: its folder does not exist", state.display()));
             return Err(problem.help("name a file in a folder that you can write to"));
         }
-        let mut outputs = self.record.iter().chain(&self.state);
-        outputs.try_for_each(|output| files.guard(output).and_then(|()| keep_apart(output, &self.input)))
+        files.guard_all(&[&self.record, &self.state], self.input.as_deref())
     }
 }
 

@@ -46,30 +46,44 @@ impl Saves {
         SaveFile::new(&self.folder, game).read(warn).map_err(warn).unwrap_or_default()
     }
 
+    /// Reads the games of `project` that are new to it, and returns their stored values. From then on a var is written
+    /// when it differs from what is stored, or else from the plain number that it starts as.
+    fn meet<'p>(&mut self, project: &'p Project) -> BTreeMap<&'p str, Vars> {
+        let new = BTreeSet::from_iter(ids(project).filter(|&id| !self.seen.contains_key(id)));
+        let stored = BTreeMap::from_iter(new.into_iter().map(|id| (id, self.read(id))));
+        self.seen.extend(stored.iter().map(|(&id, vars)| (id.to_owned(), vars.clone())));
+        for game in &project.games {
+            let Some(seen) = game.save_id.as_ref().and_then(|id| self.seen.get_mut(id)) else { continue };
+            for var in game.vars.iter().filter(|var| var.saved) {
+                var.initial.expr.constant().inspect(|&plain| _ = seen.entry(var.name.clone()).or_insert(plain));
+            }
+        }
+        stored
+    }
+
     /// The stored values that a playthrough of `project` starts with, named as [`Playthrough::new`] takes them.
-    pub(super) fn starting(&self, project: &Project) -> Vars {
+    pub(super) fn starting(&mut self, project: &Project) -> Vars {
         let first = ids(project).next();
         let named = |id, name| if Some(id) == first { name } else { format!("{id}/{name}") };
-        let stored = |id| self.read(id).into_iter().map(move |(name, value)| (named(id, name), value));
-        BTreeSet::from_iter(ids(project)).into_iter().flat_map(stored).collect()
+        let stored = self.meet(project).into_iter();
+        stored.flat_map(|(id, vars)| vars.into_iter().map(move |(name, value)| (named(id, name), value))).collect()
     }
 
     /// Gives `play` the stored values of any game that a reload to `project` is about to bring.
-    pub(super) fn recall(&self, play: &mut Playthrough, project: &Project) {
-        for id in ids(project).filter(|&id| !self.seen.contains_key(id)) {
-            self.read(id).iter().for_each(|(name, &value)| play.recall(id, name, value));
+    pub(super) fn recall(&mut self, play: &mut Playthrough, project: &Project) {
+        for (id, vars) in self.meet(project) {
+            vars.iter().for_each(|(name, &value)| play.recall(id, name, value));
         }
     }
 
-    /// Stores those of a playthrough's saved vars that have changed. The first value seen is no change: it came from the
-    /// disk, or is a default, which must not replace what is there.
+    /// Stores those of a playthrough's saved vars that have changed.
     pub(super) fn note<'a>(&mut self, vars: impl IntoIterator<Item = (&'a str, &'a str, f64)>) {
         let latest: BTreeMap<_, _> = vars.into_iter().map(|(game, name, value)| ((game, name), value)).collect();
         for ((game, name), value) in latest {
             if self.seen.get(game).and_then(|vars| vars.get(name)) != Some(&value)
-                && self.seen.entry(game.into()).or_default().insert(name.into(), value).is_some()
                 && let Some((sender, _)) = &self.writer
             {
+                self.seen.entry(game.into()).or_default().insert(name.into(), value);
                 _ = sender.send((game.into(), name.into(), value));
             }
         }
@@ -121,15 +135,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn changes_outlive_the_run_and_mere_defaults_replace_nothing() {
+    fn what_is_earned_carried_or_drawn_outlives_the_run_and_a_plain_default_is_not_stored() {
         let folder = tempfile::TempDir::new().unwrap();
-        let run = |values: &[(&str, &str, f64)]| {
+        let level = folder.path().join("level.ron");
+        let vars = r#"{"best": 0, "carried": 0, "drawn": "random(1, 2)", "plain": 3}"#;
+        std::fs::write(&level, format!(r#"(game: "a", vars: {vars}, saved: ["best", "carried", "drawn", "plain"])"#))
+            .unwrap();
+        let project = Project::load(&crate::source::Files::disk(), &Default::default(), &level).project.unwrap();
+        let run = |values: &[(&str, f64)]| {
             let mut saves = Saves::in_folder(folder.path().into());
-            values.iter().for_each(|&var| saves.note([var]));
+            let stored = saves.starting(&project);
+            values.iter().for_each(|&(name, value)| saves.note([("a", name, value)]));
+            stored
         };
-        run(&[("a", "best", 0.0), ("b", "best", 0.0), ("a", "best", 5.0), ("a", "best", 7.0), ("b", "best", 2.0)]);
-        run(&[("a", "best", 0.0), ("a", "best", 0.0)]);
-        let saves = Saves::in_folder(folder.path().into());
-        assert_eq!(["a", "b"].map(|game| saves.read(game)["best"]), [7.0, 2.0]);
+        run(&[("best", 0.0), ("carried", 100.0), ("drawn", 1.5), ("plain", 3.0), ("best", 5.0), ("best", 7.0)]);
+        assert_eq!(
+            run(&[]),
+            [("best", 7.0), ("carried", 100.0), ("drawn", 1.5)].map(|(name, it)| (name.into(), it)).into()
+        );
     }
 }

@@ -67,7 +67,7 @@ impl Session {
             self.messages.announce_reload(&changed);
             return self.reload(project);
         }
-        match self.options.start(project, &files, self.saves.as_ref()) {
+        match self.options.start(project, &files, self.saves.as_mut()) {
             Ok(start) => (self.play, self.replay, self.recorder) = (Some(start.play), start.replay, start.recorder),
             Err(errors) => errors.into_iter().for_each(|error| self.fail(error)),
         }
@@ -77,7 +77,7 @@ impl Session {
     /// Changes the running game, for a saved file and for an edit in design mode alike.
     fn reload(&mut self, project: Project) {
         if let (Some(play), Some(history)) = (&mut self.play, &mut self.history) {
-            self.saves.iter().for_each(|saves| saves.recall(play, &project));
+            self.saves.iter_mut().for_each(|saves| saves.recall(play, &project));
             history.reload(play, project);
             self.recorder.iter_mut().for_each(Recorder::note_reload);
             self.catch_up();

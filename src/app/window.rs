@@ -80,6 +80,8 @@ struct App<'a> {
 impl App<'_> {
     /// One frame: input, the ticks that are due, design mode, and the picture if that `is_wanted`.
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_wanted: bool) {
+        // The view may have changed under a mouse that has not moved.
+        self.aim();
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let now = Instant::now();
 
@@ -125,7 +127,6 @@ impl App<'_> {
             _ => {}
         }
         self.session.take(load);
-        self.aim();
         Ok(())
     }
 

@@ -37,16 +37,16 @@ pub fn print(line: impl Display) -> Outcome {
 
 /// Writes a file, or for `-` standard output.
 pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-    let out: io::Result<Box<dyn Write>> = if path == "-" {
-        Ok(Box::new(io::stdout().lock()))
-    } else {
-        File::create(path).map(|file| Box::new(file) as _)
-    };
-    match out.map(BufWriter::new).and_then(|mut out| write(&mut out).and_then(|()| out.flush())) {
+    match create(path).map(BufWriter::new).and_then(|mut out| write(&mut out).and_then(|()| out.flush())) {
         // A reader such as `head` has all that it wants.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.map_err(|error| cannot_write(path, error).into()),
     }
+}
+
+/// Opens a file for writing, or for `-` standard output.
+pub fn create(path: &Path) -> io::Result<Box<dyn Write + Send>> {
+    Ok(if path == "-" { Box::new(io::stdout()) } else { Box::new(File::create(path)?) })
 }
 
 pub fn write_png(path: &Path, picture: &image::RgbaImage) -> Outcome {

@@ -1,17 +1,15 @@
 //! `duszek run`
 
-use std::fs::File;
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::common::{Outcome, cannot_write, hear, load_noting_files, progress, script, write_png, write_state};
+use super::common::{Outcome, cannot_write, create, hear, load_noting_files, progress, script, write_png, write_state};
 use super::film::{Film, TICKS_A_FRAME};
 use crate::playthrough::{Playthrough, Replay};
 use crate::render::{Gpu, Renderer, Scene};
-use crate::source::keep_apart;
 
 /// Play a level for some ticks without a window
 #[derive(clap::Args)]
@@ -43,9 +41,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let (project, files) = load_noting_files(&args.level)?;
-    for output in [&args.state, &args.screenshot, &args.record_gif].into_iter().flatten() {
-        files.guard(output).and(keep_apart(output, &args.input))?;
-    }
+    files.guard_all(&[&args.state, &args.screenshot, &args.record_gif], args.input.as_deref())?;
     let script = script(args.input.as_deref(), &project)?;
     let seed = args.seed.or(script.seed).or(project.seed()).unwrap_or(0);
     let mut play = Playthrough::new(project, seed, &script.saved);
@@ -73,7 +69,7 @@ pub fn run(args: &Args) -> Outcome {
     if let Some(path) = &args.screenshot {
         write_png(path, &shoot(&mut renderer()?, &scene(&mut play, args.hitboxes), None)?)?;
     }
-    outcome
+    outcome.and(hear(play.pending()))
 }
 
 fn renderer() -> Outcome<Renderer> {
@@ -102,7 +98,7 @@ fn scene(play: &mut Playthrough, hitboxes: bool) -> Scene<'_> {
 /// Films a run. Levels of another size than the first are letterboxed.
 struct Recording<'a> {
     path: &'a Path,
-    film: Film<BufWriter<File>>,
+    film: Film<BufWriter<Box<dyn Write + Send>>>,
     renderer: Renderer,
     size: UVec2,
     hitboxes: bool,
@@ -113,7 +109,7 @@ impl<'a> Recording<'a> {
         let mut renderer = renderer()?;
         let first = shoot(&mut renderer, &scene(play, hitboxes), None)?;
         let size = first.dimensions().into();
-        let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+        let file = create(path).map_err(|error| cannot_write(path, error))?;
         let film = Film::new(BufWriter::new(file), first).map_err(|error| cannot_write(path, error))?;
         Ok(Self { path, film, renderer, size, hitboxes })
     }

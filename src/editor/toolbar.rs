@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, draft: &Draft, game: &Game, viewport: &mut Viewp
         ui.menu_button("Add  ▾", |ui| {
             // Those that are only inherited from have the blank look.
             let mut sprites: Vec<_> = game.sprite_ids().filter(|&id| game.sprites[id].look.0 != 0).collect();
-            sprites.retain(|&id| game.sprites[id].tiles.is_none() && game.sprites[id].variant == 0);
+            sprites.retain(|&id| game.sprites[id].tiles.is_none() && game.sprites[id].variant.is_none());
             sprites.sort_by_key(|&id| &game.sprites[id].name);
             ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
                 ui.set_min_width(140.0);

@@ -144,7 +144,11 @@ impl Binary {
             Self::Multiply => a * b,
             Self::Divide => a / b,
             // The result takes the divisor's sign, so that `-10 % 360` is 350.
-            Self::Remainder => a - b * (a / b).floor(),
+            Self::Remainder => match a - b * (a / b).floor() {
+                // Rounding can take it just outside its range.
+                rest if rest * b < 0.0 || rest.abs() >= b.abs() => 0.0,
+                rest => rest,
+            },
             Self::Less => f64::from(a < b),
             Self::LessOrEqual => f64::from(a <= b),
             Self::Greater => f64::from(a > b),

@@ -1,6 +1,6 @@
 //! Text with expressions in braces, such as `Score {score:05}`.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use super::{Env, Expr, Mistake, Scope, parse, resolve};
 use crate::source::Problem;
@@ -8,16 +8,11 @@ use crate::source::Problem;
 /// Enough to show any number that a person typed, and few enough to hide rounding noise.
 const DEFAULT_DECIMALS: usize = 4;
 
-/// A number as players see it: a whole one has no decimals.
-struct Number(f64);
-
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scale = 10f64.powi(DEFAULT_DECIMALS as i32);
-        let rounded = if self.0.fract() == 0.0 { self.0 } else { (self.0 * scale).round() / scale };
-        // Adding zero turns -0 into 0.
-        (rounded + 0.0).fmt(f)
-    }
+/// Rounds as `round` does. A whole number is left as it is, however large.
+fn rounded(value: f64, decimals: usize) -> f64 {
+    let scale = 10f64.powi(decimals.min(f64::DIGITS as usize) as i32);
+    // Adding zero turns -0 into 0.
+    (if value.fract() == 0.0 { value } else { (value * scale).round() / scale }) + 0.0
 }
 
 /// A text whose numbers are filled in each time it is shown.
@@ -57,6 +52,11 @@ impl<R> Template<R> {
         Ok(Self(pieces))
     }
 
+    /// The expressions in its braces.
+    pub fn values(&self) -> impl Iterator<Item = &Expr<R>> {
+        self.0.iter().filter_map(|piece| if let Piece::Value { expr, .. } = piece { Some(expr) } else { None })
+    }
+
     /// Appends the text as it stands now. A value that is not finite shows as 0.
     pub fn fill(&self, env: &mut impl Env<R>, out: &mut String) {
         for piece in &self.0 {
@@ -65,8 +65,8 @@ impl<R> Template<R> {
                 Piece::Value { expr, width, decimals } => {
                     let value = Some(expr.eval(env)).filter(|value| value.is_finite()).unwrap_or(0.0);
                     match decimals {
-                        Some(decimals) => write!(out, "{:0width$.decimals$}", value + 0.0),
-                        None => write!(out, "{:0width$}", Number(value)),
+                        Some(decimals) => write!(out, "{:0width$.decimals$}", rounded(value, *decimals)),
+                        None => write!(out, "{:0width$}", rounded(value, DEFAULT_DECIMALS)),
                     }
                 }
             };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::{Mat2, Vec2};
 
-use super::{Cel, Control, Formula, Look, Placement, Response, Rule, Sprite, Test};
+use super::{Art, Cel, Control, Formula, Look, Placement, Response, Rule, Sprite, Test, Text};
 use crate::collision::Aabb;
 use crate::source::{Sources, Span};
 
@@ -120,9 +120,15 @@ impl Game {
         entries.find(|&&(tag, _)| self.has_tag(solid, solid_name, tag)).map(|&(_, response)| response)
     }
 
-    /// Where `Wrap` and `Confine` keep entities: the camera's bounds, or else the view at its start.
-    pub fn arena(&self) -> Aabb {
-        self.camera.bounds.unwrap_or(Aabb { min: Vec2::ZERO, max: self.size })
+    /// Where `Wrap` and `Confine` keep a sprite's entities: the camera's bounds, or else the view's `size`.
+    pub fn arena(&self, sprite: SpriteId) -> Aabb {
+        self.camera.bounds.filter(|_| !self.sprites[sprite].hud).unwrap_or(Aabb { min: Vec2::ZERO, max: self.size })
+    }
+
+    /// What a sprite says, if it shows text.
+    pub fn text_of(&self, sprite: SpriteId) -> Option<&Text> {
+        let first = CelId(self.looks[self.sprites[sprite].look].frames.start);
+        if let Art::Text(text) = &self.cels[first].art { Some(text) } else { None }
     }
 
     pub fn sprite_ids(&self) -> impl Iterator<Item = SpriteId> + use<> {

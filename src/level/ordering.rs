@@ -5,13 +5,13 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Field, Formula, Prop, Read, Setting, Subject, Target, Var};
+use super::{Amount, Expr, Field, Prop, Read, Setting, Subject, Target, Text, Var};
 use crate::source::Span;
 
 /// The indices of a level's vars in that order, or the place of one that depends on itself.
 pub fn order_vars(vars: &[Var]) -> Result<Vec<u32>, Span> {
     let needs = |var: &Var| {
-        let read = targets(&var.initial).into_iter();
+        let read = targets(&var.initial.expr).into_iter();
         read.filter_map(|target| if let Target::Var(var) = target { Some(var) } else { None }).collect()
     };
     sort(&vars.iter().map(needs).collect::<Vec<_>>()).map_err(|index| vars[index].initial.span)
@@ -19,9 +19,9 @@ pub fn order_vars(vars: &[Var]) -> Result<Vec<u32>, Span> {
 
 /// Sorts a sprite's settings, which come in order of field. Returns how many keep that order, in which a placement's
 /// values go between them; the rest read a later field, and follow all else.
-pub fn order_settings(settings: &mut Vec<Setting>) -> Result<usize, Span> {
+pub fn order_settings(settings: &mut Vec<Setting>, text: Option<&Text>) -> Result<usize, Span> {
     let by_field: FxHashMap<_, _> = settings.iter().map(|setting| setting.field).zip(0..).collect();
-    let sources: Vec<_> = settings.iter().map(sources).collect();
+    let sources: Vec<_> = settings.iter().map(|setting| sources(setting, text)).collect();
     let needs: Vec<Vec<u32>> =
         sources.iter().map(|fields| fields.iter().filter_map(|field| by_field.get(field).copied()).collect()).collect();
     let order = sort(&needs).map_err(|index| settings[index].value.span)?;
@@ -36,13 +36,20 @@ pub fn order_settings(settings: &mut Vec<Setting>) -> Result<usize, Span> {
     Ok(early.len())
 }
 
-/// The fields that have to be in place before a setting is applied.
-pub fn sources(setting: &Setting) -> Vec<Field> {
+/// The fields that have to be in place before a setting is applied to an entity that may show `text`.
+pub fn sources(setting: &Setting, text: Option<&Text>) -> Vec<Field> {
     const MOTION: &[Prop] = &[Prop::Vx, Prop::Vy, Prop::Heading, Prop::Speed];
     const SCALE: &[Prop] = &[Prop::Scale, Prop::ScaleX, Prop::ScaleY];
     let group = |prop: Prop| [MOTION, SCALE].into_iter().find(|group| group.contains(&prop));
     let mut fields = Vec::new();
-    for target in targets(&setting.value) {
+    let mut read = targets(&setting.value.expr);
+    let is_size = |target: &Target| matches!(target, Target::Prop(Subject::Me, Prop::Width | Prop::Height));
+    if let Some(text) = text.filter(|_| read.iter().any(is_size)) {
+        let font_size = if let Amount::Slot(slot) = text.size { Some(Target::OwnVar(slot)) } else { None };
+        let shown = text.template.values().flat_map(targets).chain(font_size);
+        read.extend(shown.filter(|&it| !matches!(it, Target::OwnVar(slot) if setting.field == Field::Var(slot))));
+    }
+    for target in read {
         match target {
             Target::OwnVar(slot) => fields.push(Field::Var(slot)),
             Target::Prop(Subject::Me, Prop::Width | Prop::Height) => {
@@ -64,11 +71,9 @@ pub fn sources(setting: &Setting) -> Vec<Field> {
     fields
 }
 
-fn targets(formula: &Formula) -> Vec<Target> {
+fn targets(expr: &Expr) -> Vec<Target> {
     let mut targets = Vec::new();
-    formula
-        .expr
-        .for_each_read(&mut |read| targets.extend(if let Read::Stored(target) = read { Some(*target) } else { None }));
+    expr.for_each_read(&mut |read| targets.extend(if let Read::Stored(target) = read { Some(*target) } else { None }));
     targets
 }
 

@@ -12,8 +12,8 @@ use crate::source::Span;
 #[derive(Clone)]
 pub(crate) struct Rule {
     pub span: Span,
-    /// Names the rule in a way that survives edits around it.
-    pub key: String,
+    /// Hashes of its text and of its event's, by which a reload knows it again.
+    pub wording: [u64; 2],
     /// The sprite whose entities run it, unless it is the level's.
     pub owner: Option<SpriteId>,
     pub event: Event,
@@ -27,6 +27,17 @@ pub(crate) struct Rule {
     pub reads_geometry: bool,
     /// `If` is flattened to jumps, so that a `Wait` can resume from a plain index.
     pub actions: Vec<Action>,
+}
+
+impl Rule {
+    /// The slots of its event and of its cooldown.
+    pub fn slots(&self) -> [Option<u32>; 2] {
+        let event = match self.event {
+            Event::Timer { slot, .. } | Event::Outside { slot, .. } | Event::Becomes { slot, .. } => Some(slot),
+            _ => None,
+        };
+        [event, self.cooldown.as_ref().map(|&(_, slot)| slot)]
+    }
 }
 
 /// Who is to be `other` in a rule that has no contact. With nobody to pick, it does not fire.

@@ -13,8 +13,8 @@ use crate::source::Span;
 #[derive(Clone, Default)]
 pub(crate) struct Sprite {
     pub name: String,
-    /// From 1 up, tells apart the copies of a sprite that differ in what they take from a map's layers.
-    pub variant: u32,
+    /// Tells apart, in every version of a level, the copies of a sprite that take something from a map's layers.
+    pub variant: Option<u64>,
     /// Its name where it is defined.
     pub span: Span,
     /// The value of its `collider` field, which may be inherited.
@@ -64,7 +64,7 @@ impl Sprite {
 /// A number that each entity, or the level, keeps between ticks. It starts at 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slot {
-    /// A var's name, or a description of the rule or behaviour that survives edits around it.
+    /// A var's name, or a description of the behaviour that survives edits around it.
     pub key: String,
 }
 

@@ -8,8 +8,8 @@ use crate::sim::Voice;
 
 /// One `Music` of a project.
 struct Cue<'a> {
-    /// Its level, its sprite and its rule, by what they are called.
-    place: (&'a Path, Option<&'a str>, &'a str),
+    /// Its level, its sprite and its rule's event.
+    place: (&'a Path, Option<&'a str>, u64),
     voice: Voice,
 }
 
@@ -48,7 +48,7 @@ fn cues<'a>(project: &'a Project, playing: &Voice) -> Vec<Cue<'a>> {
             let Action::Music(Some(play)) = action else { continue };
             let volume = play.volume.expr.constant().unwrap_or(playing.volume.into());
             let pitch = play.pitch.expr.constant().unwrap_or(playing.pitch.into());
-            let place = (&*game.path, rule.owner.map(|sprite| &*game.sprites[sprite].name), &*rule.key);
+            let place = (&*game.path, rule.owner.map(|sprite| &*game.sprites[sprite].name), rule.wording[1]);
             cues.push(Cue { place, voice: Voice::new(play.sound.clone(), volume, pitch) });
         }
     }

@@ -85,7 +85,7 @@ impl Serialize for Entities<'_> {
 }
 
 impl Playthrough {
-    /// A hash of the whole state: equal hashes mean that the same input leads to the same game.
+    /// A hash of the state, by which two runs can be told to have parted. Recordings store it, so it must not change.
     pub fn hash(&self) -> u64 {
         let Sim { game, world, .. } = &self.sim;
         let mut hasher = Xxh3Default::new();

@@ -16,6 +16,9 @@ use crate::collision::{Aabb, Index};
 /// The most quads that are sorted into waves together. It bounds the search among quads that all overlap.
 const MOST_COMPARED: usize = 2048;
 
+/// Each costs two passes, so a pile of a million particles would take minutes. What comes after is drawn as `Normal`.
+const MOST_WAVES: usize = 4096;
+
 /// Quads that are drawn together.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Step {
@@ -43,16 +46,20 @@ pub(super) fn into_waves(steps: &mut Vec<Step>, quads: &mut Instances) {
     if !steps.iter().any(Step::needs_backdrop) {
         return;
     }
+    let mut waves_left = MOST_WAVES;
     for step in std::mem::take(steps) {
         if !step.needs_backdrop() {
-            steps.push(step);
+            Step::append(steps, step.blend, step.quads.len());
             continue;
         }
         let mut start = step.quads.start;
-        for count in quads.change(step.quads).chunks_mut(MOST_COMPARED).flat_map(sort_into_waves) {
+        for count in
+            quads.change(step.quads.clone()).chunks_mut(MOST_COMPARED).flat_map(sort_into_waves).take(waves_left)
+        {
             steps.push(Step { blend: step.blend, quads: start..start + count });
-            start += count;
+            (start, waves_left) = (start + count, waves_left - 1);
         }
+        Step::append(steps, Blend::Normal, step.quads.end - start);
     }
 }
 
@@ -78,4 +85,18 @@ fn sort_into_waves(quads: &mut [Quad]) -> Vec<usize> {
     waves.sort_by_key(|&(wave, _)| wave);
     quads.iter_mut().zip(&waves).for_each(|(slot, &(_, quad))| *slot = quad);
     waves.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pile_that_needs_too_many_waves_ends_as_normal() {
+        let (mut quads, mut steps, count) = (Instances::default(), Vec::new(), MOST_WAVES + 900);
+        quads.write(0, &vec![Quad { edges: [Vec2::X, Vec2::Y], ..bytemuck::Zeroable::zeroed() }; count]);
+        Step::append(&mut steps, Blend::Overlay, count);
+        into_waves(&mut steps, &mut quads);
+        assert_eq!(steps[MOST_WAVES..], [Step { blend: Blend::Normal, quads: MOST_WAVES..count }]);
+    }
 }

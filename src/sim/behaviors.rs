@@ -1,16 +1,15 @@
-//! The behaviours that set velocities before the move, and `Confine` after it.
+//! The behaviours that set velocities before the move.
 
 use glam::{BVec2, Vec2};
 
 use super::read::narrow;
 use super::run::Run;
 use super::{Entity, Table, flag};
-use crate::collision::Aabb;
 use crate::level::{Behavior, BehaviorKind, Formula, Platformer, SpriteId};
 
-/// The slots of a behaviour that steers, from its first: the velocity that it last gave, then three of its own.
+/// The slots of a behaviour that steers, from its first: the velocity that it last gave, then its own.
 const GIVEN: u32 = 0;
-const OWN: u32 = 2;
+pub(super) const OWN: u32 = 2;
 
 impl<'a> Run<'a> {
     /// Every behaviour that is not paused, with its sprite.
@@ -165,32 +164,6 @@ impl<'a> Run<'a> {
             *self.world.tables[me.sprite].slot(row, slot + index) = value;
         }
         velocity
-    }
-
-    pub fn arena(&self, sprite: SpriteId) -> Aabb {
-        if self.game.sprites[sprite].hud { Aabb { min: Vec2::ZERO, max: self.game.size } } else { self.game.arena() }
-    }
-
-    pub fn confine(&mut self) {
-        for (sprite, behavior) in
-            self.behaviors().filter(|(_, behavior)| matches!(behavior.kind, BehaviorKind::Confine))
-        {
-            let (arena, kind) = (self.arena(sprite), &self.game.sprites[sprite]);
-            // An isometric picture stands upright, so only the point under it can be kept in.
-            let upright = self.game.projection.is_some() && !kind.hud;
-            self.each(sprite, behavior, |run, me, active| {
-                let reach = if upright { Aabb::around(Vec2::ZERO, Vec2::ZERO) } else { run.reach(me) };
-                let (table, row) = (&mut run.world.tables[sprite], me.row as usize);
-                let (position, velocity) = (table.position[row], table.velocity[row]);
-                let inside =
-                    if active { position.min(arena.max - reach.max).max(arena.min - reach.min) } else { position };
-                let outwards = ((inside - position) * velocity).cmplt(Vec2::ZERO);
-                let blocked_from_below = !kind.blocked_by.is_empty() && table.has(row, flag::GROUNDED);
-                table.set_flag(row, flag::GROUNDED, blocked_from_below || (outwards.y && velocity.y > 0.0));
-                table.set_position(row, inside);
-                table.set_velocity(row, Vec2::select(outwards, Vec2::ZERO, velocity));
-            });
-        }
     }
 }
 

@@ -211,15 +211,20 @@ impl Run<'_> {
     pub fn remove_destroyed(&mut self) {
         let mut dying = std::mem::take(&mut self.work.dying);
         dying.sort_unstable();
+        // During a pause the contacts go on naming the dead, but none that were made in it.
+        self.work.first_paused_id = (self.pace == 0.0).then(|| self.work.first_paused_id.unwrap_or(self.first_new_id));
         for group in dying.chunk_by(|a, b| a.sprite == b.sprite) {
             let sprite = group[0].sprite;
             let table = &mut self.world.tables[sprite];
             group.iter().for_each(|entity| table.bury(entity.row as usize));
-            // While paused, the contacts still name those who died before the pause.
-            let earlier = table.rows() - table.live - group.len();
+            let needed = table.id.partition_point(|&id| id < self.work.first_paused_id.unwrap_or(0));
+            let spare = match needed {
+                0 => table.rows() - table.live - group.len(),
+                _ => (needed..table.rows()).filter(|&row| !table.has(row, flag::ALIVE | flag::DYING)).count(),
+            };
             let share = if self.work.space.is_busy() { 2 } else { 4 };
-            if self.pace > 0.0 && earlier >= FEWEST_DEAD.max(table.rows() / share) {
-                self.compact(sprite);
+            if spare >= FEWEST_DEAD.max(table.rows() / share) {
+                self.compact(sprite, needed);
             } else {
                 group.iter().for_each(|entity| table.set_flag(entity.row as usize, flag::DYING, false));
             }
@@ -237,12 +242,12 @@ impl Run<'_> {
         }
     }
 
-    fn compact(&mut self, sprite: SpriteId) {
+    /// Drops the rows of the dead, except among the first ones, which are `needed`.
+    fn compact(&mut self, sprite: SpriteId, needed: usize) {
         let (table, kept) = (&mut self.world.tables[sprite], &mut self.work.rows);
         kept.clear();
-        kept.extend(
-            (0..table.rows() as u32).filter(|&row| table.has(row as usize, flag::ALIVE | flag::DYING | flag::HELD)),
-        );
+        let stays = |&row: &usize| row < needed || table.has(row, flag::ALIVE | flag::DYING | flag::HELD);
+        kept.extend((0..table.rows()).filter(stays).map(|row| row as u32));
         table.keep(kept);
         table.flags.iter_mut().for_each(|flags| *flags &= !flag::DYING);
         physics::rows_moved(self.world, &mut self.work.space, sprite, kept);

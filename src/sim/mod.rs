@@ -6,6 +6,7 @@ mod attach;
 mod behaviors;
 mod bends;
 mod camera;
+mod confine;
 mod crowd;
 mod effect;
 mod input;

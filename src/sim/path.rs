@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::Entity;
-use super::behaviors::{at_rest_if_slow, load, store};
+use super::behaviors::{OWN, at_rest_if_slow, load, store};
 use super::read::narrow;
 use super::run::Run;
-use crate::level::{Formula, Route, Stops};
+use super::{Entity, Table};
+use crate::level::{Behavior, Formula, Route, Stops};
 
 /// An entity found further than this many px from where its `Path` left it was moved or held up, and the path moves with it.
 const SLACK: f32 = 0.5;
@@ -33,7 +33,8 @@ impl Run<'_> {
         let stride = match &route.stops {
             Stops::Fixed(corners) => {
                 let walked = self.world.tables[me.sprite].slot(me.row as usize, slot + WALKED);
-                let before = std::mem::replace(walked, *walked + px);
+                let (before, length) = (*walked, corners[corners.len() - 1].1);
+                *walked = if route.repeat { before + px } else { (before + px).clamp(0.0, length) };
                 let [from, to] = [before, *walked].map(|walked| point(corners, route.repeat, walked));
                 Stride { from, to, is_first: before == 0.0 }
             }
@@ -72,12 +73,20 @@ impl Run<'_> {
             }
         }
         let (table, walked) = (&mut self.world.tables[me.sprite], walked.clamp(0.0, length(leg)));
-        *table.slot(row, slot + STOP) = stop as f64;
+        // Until it has left its start, it has not set out.
+        *table.slot(row, slot + STOP) = if is_first && along(leg, walked) == Vec2::ZERO { 0.0 } else { stop as f64 };
         *table.slot(row, slot + WALKED) = walked;
         store(table, row, slot + FROM, leg[0]);
         store(table, row, slot + TO, leg[1]);
         Stride { from, to: along(leg, walked), is_first }
     }
+}
+
+/// Makes an entity begin its route afresh, from where it stands then. Returns where it began before, if it had.
+pub(super) fn forget_walk(table: &mut Table, row: usize, path: &Behavior) -> Option<Vec2> {
+    let own = path.slot + OWN..path.slot + path.kind.slots();
+    let start = load(table, row, own.start + START);
+    own.map(|slot| std::mem::take(table.slot(row, slot)) != 0.0).fold(false, |any, set| any | set).then_some(start)
 }
 
 /// Where walking so many px through fixed corners leads.

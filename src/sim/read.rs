@@ -27,6 +27,10 @@ impl Env<Read> for Run<'_> {
     }
 
     fn random(&mut self) -> f64 {
+        // A text's size is part of the state, which must not depend on how often it has been shown.
+        if self.measuring {
+            return 0.5;
+        }
         let rng = if self.cosmetic { &mut self.work.cosmetic_rng } else { &mut self.world.rng };
         f64::from(rng.next_u32()) / (f64::from(u32::MAX) + 1.0)
     }
@@ -240,14 +244,7 @@ impl Run<'_> {
     /// The upright box around what an entity shows, from its position.
     pub fn reach(&mut self, entity: Entity) -> Aabb {
         let extent = self.extent(entity);
-        let (table, row) = (&self.world.tables[entity.sprite], entity.row as usize);
-        let (placed, cel) =
-            (Transform { position: Vec2::ZERO, ..table.transform(row) }, &self.game.cels[table.cel[row]]);
-        if let (Art::Collider, Some(shape)) = (&cel.art, &cel.collider) {
-            return shape.bounds(&placed);
-        }
-        let (turn, half) = (direction(placed.angle_deg.into()).as_vec2(), (extent.size() * placed.scale).abs() / 2.0);
-        Aabb::around(turn.rotate(extent.centre() * placed.scale), turn.abs() * half.x + turn.perp().abs() * half.y)
+        self.world.tables[entity.sprite].reach(self.game, entity.row as usize, extent)
     }
 
     /// Appends what an entity's text says now, if it shows one.

@@ -23,6 +23,8 @@ pub(super) struct Work {
     pub queue: VecDeque<(Consequence, u32)>,
     /// Those destroyed in this tick.
     pub dying: Vec<Entity>,
+    /// While the game is paused, the first id that was given out in the pause.
+    pub first_paused_id: Option<u32>,
     /// Those whose animation ended in this tick.
     pub ended: Vec<Entity>,
     /// The firings whose `Wait` ends in this tick.
@@ -48,6 +50,7 @@ impl Default for Work {
             events: Vec::new(),
             queue: VecDeque::new(),
             dying: Vec::new(),
+            first_paused_id: None,
             ended: Vec::new(),
             due: Vec::new(),
             attachments: Default::default(),

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::Bends;
-use crate::collision::Transform;
+use crate::collision::{Aabb, Transform};
 use crate::expr::{direction, heading_of};
-use crate::level::{Action, CelId, Color, Game, Placement, RuleId, SpriteId, TagId};
+use crate::level::{Action, Art, CelId, Color, Game, Placement, RuleId, SpriteId, TagId};
 
 /// The bits of [`Table::flags`].
 pub mod flag {
@@ -209,6 +209,17 @@ impl Table {
     #[inline]
     pub fn transform(&self, row: usize) -> Transform {
         Transform { position: self.position[row], scale: self.signed_scale(row), angle_deg: self.angle[row] }
+    }
+
+    /// The upright box around what an entity shows, from its position. `extent` is that before any transform.
+    #[inline]
+    pub fn reach(&self, game: &Game, row: usize, extent: Aabb) -> Aabb {
+        let (placed, cel) = (Transform { position: Vec2::ZERO, ..self.transform(row) }, &game.cels[self.cel[row]]);
+        if let (Art::Collider, Some(shape)) = (&cel.art, &cel.collider) {
+            return shape.bounds(&placed);
+        }
+        let (turn, half) = (direction(placed.angle_deg.into()).as_vec2(), (extent.size() * placed.scale).abs() / 2.0);
+        Aabb::around(turn.rotate(extent.centre() * placed.scale), turn.abs() * half.x + turn.perp().abs() * half.y)
     }
 
     /// The degrees that it moves towards, or last did.

@@ -4,11 +4,12 @@ use std::f64::consts::TAU;
 
 use super::run::{CLOCK_SLACK, Firing, Run, ticks};
 use super::{Handle, Tween};
-use crate::level::{Ease, RuleId, Target, TweenPlan};
+use crate::level::{Ease, Prop, RuleId, Target, TweenPlan};
 
 /// Stands for a target, whichever entity it belongs to. Several share a bit.
 fn bit(target: Target) -> u64 {
     1 << match target {
+        Target::Prop(_, Prop::ScaleX | Prop::ScaleY) => Prop::Scale as u32,
         Target::Prop(_, prop) => prop as u32,
         Target::OwnVar(_) | Target::EntityVar(..) => 30,
         Target::Var(var) => 32 + var % 32,
@@ -47,9 +48,14 @@ impl Run<'_> {
     }
 
     pub fn end_tween(&mut self, target: Target) {
-        if let Some(key) = self.tween_key(target) {
-            self.world.tweens.end(key);
-        }
+        let Some((owner, own)) = self.tween_key(target) else { return };
+        self.world.tweens.end((owner, own));
+        let (subject, overlapping): (_, &[Prop]) = match own {
+            Target::Prop(subject, Prop::Scale) => (subject, &[Prop::ScaleX, Prop::ScaleY]),
+            Target::Prop(subject, Prop::ScaleX | Prop::ScaleY) => (subject, &[Prop::Scale]),
+            _ => return,
+        };
+        overlapping.iter().for_each(|&prop| self.world.tweens.end((owner, Target::Prop(subject, prop))));
     }
 
     pub fn advance_tweens(&mut self) {

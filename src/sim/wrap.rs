@@ -23,7 +23,7 @@ pub(super) struct Overhang {
 impl Run<'_> {
     pub fn wrap(&mut self, sprite: SpriteId, behavior: &Behavior) {
         self.focus(Entity { sprite, row: 0 });
-        let arena = self.arena(sprite);
+        let arena = self.game.arena(sprite);
         let (safe, mut next) = (arena.grown(self.overhang(sprite)), 0);
         while let Some(skipped) = first_outside(&self.world.tables[sprite].position[next..], safe) {
             let me = Entity { sprite, row: (next + skipped) as u32 };

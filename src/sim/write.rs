@@ -13,6 +13,8 @@ use crate::source::{Problem, Span};
 const LONGEST_GLIDE: f32 = 48.0;
 /// The same for a turn, in degrees.
 const LONGEST_TURN: f32 = 45.0;
+/// A tick any shorter, other than a pause, would make velocities that are worked out from a move overflow.
+const SLOWEST_TIME: f64 = 1e-6;
 const FASTEST_TIME: f64 = 100.0;
 
 impl Run<'_> {
@@ -40,7 +42,9 @@ impl Run<'_> {
                 glide(&mut camera.last_centre, camera.centre);
             }
             (Some((_, Target::CameraZoom)), camera) => camera.zoom = narrow(value).clamp(*ZOOM.start(), *ZOOM.end()),
-            (Some((_, Target::TimeScale)), _) => self.world.time_scale = value.clamp(0.0, FASTEST_TIME),
+            (Some((_, Target::TimeScale)), _) => {
+                self.world.time_scale = if value > 0.0 { value.clamp(SLOWEST_TIME, FASTEST_TIME) } else { 0.0 };
+            }
             _ => {}
         }
         Ok(())

@@ -147,6 +147,23 @@ impl Files {
         }
     }
 
+    /// The same for all of a command's `outputs`, none of which may replace its `input` or another of them either.
+    pub(crate) fn guard_all(&self, outputs: &[&Option<PathBuf>], input: Option<&Path>) -> Result<(), Problem> {
+        let mut places = BTreeSet::new();
+        for output in outputs.iter().copied().flatten() {
+            self.guard(output).and(keep_apart(output, input))?;
+            let in_folder = |folder: PathBuf| Some(folder.join(output.file_name()?));
+            let folder = Path::new(".").join(output).with_file_name(".").canonicalize();
+            let place = output.canonicalize().ok().or(folder.ok().and_then(in_folder));
+            // A device such as /dev/null takes any number.
+            if (output.is_file() || !output.exists()) && place.is_some_and(|place| !places.insert(place)) {
+                let problem = Problem::new(format!("`{}` is named for two outputs", output.display()));
+                return Err(problem.help("give each a name of its own"));
+            }
+        }
+        Ok(())
+    }
+
     /// Why a path that works here would fail on another system, if it would.
     pub(crate) fn portability(&self, path: &Path) -> Option<Problem> {
         let shown = path.display();
@@ -220,7 +237,7 @@ impl Files {
 const USE_SLASHES: &str = "separate folders with `/`, which works on every system, not with a backslash";
 
 /// Refuses an `output` that is one of the `inputs`, under any of its names.
-pub(crate) fn keep_apart(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Problem> {
+fn keep_apart(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Problem> {
     // Opening a pipe would wait, and writing to one destroys nothing.
     let is_same = |input: &Path| output.is_file() && input.is_file() && is_same_file(output, input).unwrap_or(false);
     if !inputs.into_iter().any(|input| is_same(input.as_ref())) {

@@ -12,7 +12,7 @@ pub(crate) mod splice;
 pub(crate) use diagnostic::Span;
 pub use diagnostic::{Diagnostic, Severity, Site, SourceFile};
 pub use files::Files;
-pub(crate) use files::{LARGEST_FILE, decode_text, keep_apart, read_limited};
+pub(crate) use files::{LARGEST_FILE, decode_text, read_limited};
 pub(crate) use pack::{ends_in_pack, pack};
 pub use problem::Problem;
 pub(crate) use problem::{excerpt, nearest};

@@ -74,6 +74,7 @@ fn each_orientation_puts_its_cells_where_tiled_does() {
 fn hexagons_of_an_odd_size_lie_as_in_the_version_of_tiled_that_saved_them() {
     for (version, size, feet) in [
         ("1.8.2", 33, [(0, 32), (16, 53)]),
+        ("2018.07.19", 33, [(0, 32), (16, 53)]),
         ("1.10.0", 32, [(0, 32), (16, 53)]),
         ("1.10.1", 33, [(0, 33), (16, 55)]),
         ("1.12.0", 32, [(0, 31), (16, 52)]),

@@ -190,3 +190,58 @@ fn a_bounce_takes_its_share_from_an_expression() {
         near(&mut play, "a.vy", wanted);
     }
 }
+
+#[test]
+fn a_path_that_runs_once_counts_nothing_beyond_its_ends() {
+    for point in ["100", r#""100 + 0 * on""#] {
+        let mut play =
+            one(&format!(r#"behaviors: [Path(points: [({point}, 0)], speed: "if(on, -60, 60)", mode: Once)]"#));
+        play.run(300);
+        play.tick(&[press("click")]);
+        play.run(30);
+        near(&mut play, "a.x", 130.0);
+    }
+}
+
+#[test]
+fn a_paths_first_point_is_worked_out_when_the_entity_sets_out() {
+    let waiting = r#"behaviors: [Path(points: [("if(on, 9, 50)", 0)], speed: "600 * !on", mode: Once)]"#;
+    let started = r#"vars: {"far": 0}, behaviors: [Path(points: [("self.far", 0)], speed: 600, mode: Once)],
+        rules: [(on: Start, do: [Set("self.far", 50)])]"#;
+    for mut play in [waiting, started].map(one) {
+        play.run(9);
+        play.tick(&[press("click")]);
+        play.run(9);
+        near(&mut play, "a.x", 150.0);
+    }
+}
+
+#[test]
+fn a_path_comes_to_rest_as_time_slows_without_end() {
+    let mut play = one(
+        r#"behaviors: [Path(points: [(200, 0)], speed: 60)], rules: [(on: Tick, do: [Set("time_scale", "time_scale * 0.5")])]"#,
+    );
+    assert_eq!(play.run(1200), [""; 0]);
+    near(&mut play, "a.x", 102.0);
+}
+
+#[test]
+fn a_confined_crate_stops_its_pusher_at_the_edge() {
+    let mut play = start(
+        r#"(sprites: {
+            "hero": (collider: Box(size: (20, 20)), behaviors: [TopDown(speed: 700)], blocked_by: {"crate": Push}),
+            "crate": (collider: Box(size: (20, 20)), behaviors: [Confine]),
+        }, place: [(sprite: "crate", at: (400, 560)), (sprite: "hero", at: (400, 500))])"#,
+    );
+    play.tick(&[press("down")]);
+    play.run(30);
+    near(&mut play, "crate.y", 590.0);
+    near(&mut play, "hero.y", 570.0);
+}
+
+#[test]
+fn what_a_wall_stops_keeps_its_heading() {
+    let mut play = one(r#"behaviors: [TopDown()], blocked_by: {"floor": Slide}"#);
+    play.tick(&[press("down")]);
+    assert_eq!(["a.speed", "a.heading"].map(|it| play.get(it)), [0.0, 90.0]);
+}

@@ -252,3 +252,55 @@ fn a_pile_of_every_collider_on_one_point_stays_finite() {
     assert!(entities.iter().all(|entity| ["x", "y", "vx", "vy"].iter().all(|field| entity[field].is_number())));
     assert!(play.var("hits").unwrap() > 100.0);
 }
+
+#[test]
+fn a_ball_that_gains_speed_at_every_bounce_stays_between_its_walls() {
+    for share in [1.2, 1e12] {
+        let mut play = start(&format!(
+            r#"(sprites: {{
+                "ball": (collider: Circle(radius: 5), velocity: (300, 0), blocked_by: {{"wall": Bounce({share})}}),
+                "wall": (collider: Box(size: (20, 600))),
+            }}, place: [(sprite: "ball"), (sprite: "wall", count: 2, at: ("200 * i - 100", 0))])"#
+        ));
+        assert_eq!(play.run(300), [""; 0]);
+        assert_eq!(play.get("abs(ball.x) < 85.1 && ball.speed > 1e6 && ball.speed < 1e9"), 1.0);
+    }
+}
+
+#[test]
+fn a_stack_of_several_sprites_rides_a_platform_in_whatever_order_they_are_declared() {
+    for [lower, upper] in [["a", "b"], ["b", "a"]] {
+        let mut play = start(&format!(
+            r#"(sprites: {{
+                "lift": (collider: Box(size: (200, 20)), velocity: (60, 0), tags: ["solid"]),
+                "box": (collider: Box(size: (20, 20)), tags: ["solid"], behaviors: [Gravity(900)], blocked_by: {{"solid": Slide}}),
+                "a": (like: "box"), "b": (like: "box"),
+            }}, place: [
+                (sprite: "lift"), (sprite: "{lower}", at: (0, -20)), (sprite: "{upper}", at: (0, -40)),
+                (sprite: "{lower}", at: (0, -60), name: "top"),
+            ])"#
+        ));
+        play.run(20);
+        assert_eq!(["a.x", "b.x", "top.x"].map(|it| play.get(it).round()), [20.0; 3]);
+    }
+}
+
+#[test]
+fn a_name_that_many_share_is_searched_as_a_tag_is() {
+    let states = [(r#"tags: ["solid"]"#, ""), ("", r#"name: "solid""#)].map(|(tags, name)| {
+        let spot = r#"at: ("random(0, 800)", "random(0, 600)")"#;
+        let mut play = start(&format!(
+            r#"(sprites: {{
+                "decoy": (collider: Box(size: (20, 20))), "wall": (like: "decoy", velocity: (9, 0), {tags}),
+                "bug": (collider: Circle(radius: 3), velocity: (90, 40), blocked_by: {{"solid": Bounce(1)}}, vars: {{"sum": 0}}, rules: [
+                    (on: Tick, do: [Add("self.sum", "ray(solid, 30) + distance(solid) + overlaps(solid, 9, 9)")]),
+                    (on: Enter("solid"), do: [Destroy(Other)]),
+                ]),
+            }}, place: [(sprite: "wall", count: 40, {spot}, {name}), (sprite: "decoy", count: 40, {spot}), (sprite: "bug", count: 200, {spot})])"#
+        ));
+        play.run(90);
+        assert!((1.0..16.0).contains(&play.get("count(solid)")), "it ends with few");
+        state(&play).to_string().replace(r#""solid""#, "null")
+    });
+    assert_eq!(states[0], states[1]);
+}

@@ -80,3 +80,25 @@ fn bad_content_is_1_and_bad_usage_2() {
         assert_eq!(outcome(duszek().args(arguments)).0, expected, "{arguments:?}");
     }
 }
+
+#[test]
+fn two_outputs_cannot_have_one_name() {
+    let folder = Folder::new();
+    folder.write("a.ron", "()");
+    let words = "run a.ron --ticks 1 --state x --screenshot ./x".split(' ');
+    let (status, _, told) = outcome(duszek().current_dir(folder.path("")).args(words));
+    assert!(status == 1 && told.contains("named for two outputs") && !folder.path("x").exists(), "{told}");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_screenshot_of_too_much_text_fails() {
+    let (folder, text) = (Folder::new(), "x".repeat(100_000));
+    folder.write(
+        "a.ron",
+        format!(r#"(sprites: {{"a": (text: "{text}")}}, place: [(sprite: "a", count: 999, at: (0, 9000))])"#),
+    );
+    let words = "run a.ron --ticks 1 --screenshot a.png".split(' ');
+    let (status, _, told) = outcome(duszek().current_dir(folder.path("")).args(words));
+    assert!(status == 1 && told.contains("16 MiB of text"), "{told}");
+}

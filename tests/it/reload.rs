@@ -276,3 +276,49 @@ fn each_entity_works_out_its_own_font_size_and_again_when_that_is_edited() {
     session.edit("20 *", "60 *");
     assert_eq!(session.get(["small.width == plain.width", "large.width > plain.width * 2"]), [1.0; 2]);
 }
+
+#[test]
+fn a_rule_put_above_one_with_the_same_event_takes_over_nothing() {
+    let mut session = Session::new(
+        r#"(rules: [(on: Start, do: [Wait(1), Log("waited")]), (on: Tick, cooldown: 9, do: [Log("cooled")])])"#,
+    );
+    assert_eq!(session.play.run(30), ["cooled"]);
+    session
+        .edit("[(on", r#"[(on: Start, do: [Wait(1), Log("never")]), (on: Tick, cooldown: 9, do: [Log("new")]), (on"#);
+    assert_eq!(session.play.run(40), ["new", "waited"]);
+}
+
+#[test]
+fn an_edited_path_is_measured_from_where_the_entity_was_placed() {
+    for far in ["200", r#""200 + 0 * time""#] {
+        let mut session = Session::new(&format!(
+            r#"(sprites: {{"a": (behaviors: [Path(points: [({far}, 0)], speed: 60, mode: Once)])}}, place: [(sprite: "a", at: (5, 5))])"#
+        ));
+        for (from, to, end) in [
+            ("speed: 60", "speed: 61", [205.0, 5.0]),
+            (", 0)]", ", 30)]", [205.0, 35.0]),
+            ("(5, 5)", "(9, 9)", [209.0, 39.0]),
+        ] {
+            session.play.run(50);
+            session.edit(from, to);
+            session.play.run(300);
+            assert_eq!(session.get(["round(a.x)", "round(a.y)"]), end, "{to}");
+        }
+    }
+}
+
+#[test]
+fn an_entity_that_is_no_longer_blocked_sweeps_in_a_straight_line() {
+    let mut session = Session::new(
+        r#"(sprites: {
+            "ball": (collider: Circle(radius: 1), velocity: (6000, 0), blocked_by: {"wall": Bounce(1)}, rules: [
+                (on: Enter("bell"), do: [Log("rang")]),
+            ]),
+            "wall": (collider: Box(size: (2, 9))), "bell": (collider: Circle(radius: 22)),
+        }, place: [(sprite: "ball"), (sprite: "wall", at: (52, 0)), (sprite: "bell", at: (30, 40))],
+        rules: [(on: After(0.01), do: [Set("ball.vx", 0), Set("ball.vy", 4800)])])"#,
+    );
+    session.play.run(1);
+    session.edit(r#"blocked_by: {"wall": Bounce(1)},"#, "");
+    assert_eq!(session.play.run(1), [""; 0]);
+}

@@ -330,3 +330,37 @@ fn a_rule_picks_the_nearest_other_or_the_one_with_the_most() {
     );
     assert_eq!(play.run(1), ["nearest 10", "strongest 50", "oldest of the best 1950"]);
 }
+
+#[test]
+fn numbers_in_text_round_as_round_does_and_a_remainder_stays_in_range() {
+    let mut play =
+        start(r#"(rules: [(on: Start, do: [Log("{-0.01:.1} {2.5:.0} {-5:04} {-1e-15 % 360} {1e20:.1}")])])"#);
+    assert_eq!(play.run(1), ["0.0 3 -005 0 100000000000000000000.0"]);
+}
+
+#[test]
+fn setting_one_axis_of_the_scale_ends_a_tween_of_both() {
+    let mut play = start(
+        r#"(sprites: {"a": (rules: [
+            (on: Start, do: [Tween(target: "self.scale", to: 3, time: 1)]), (on: After(0.5), do: [Set("self.scale_x", 1)]),
+        ])}, place: [(sprite: "a")])"#,
+    );
+    play.run(70);
+    assert_eq!(play.get("a.scale_x"), 1.0);
+}
+
+#[test]
+fn a_texts_width_waits_for_what_it_shows_and_owes_nothing_to_what_was_logged() {
+    let mut play = start(
+        r#"(sprites: {
+            "a": (text: "{self.n}", z: 40, font_size: "self.z", vars: {"w": "self.width", "n": "self.z * 1000"}),
+            "b": (text: "{random(0, 1e6)}"),
+        }, place: [(sprite: "a"), (sprite: "b")], rules: [(on: Tick, do: [Log("{random(0, 1)}")])])"#,
+    );
+    assert_eq!(play.get("a.w"), play.get("a.width"));
+    let width = play.get("b.width");
+    for _ in 0..9 {
+        play.run(1);
+        assert_eq!(play.get("b.width"), width);
+    }
+}

@@ -210,3 +210,17 @@ fn a_signal_or_a_destroyed_window_ends_the_game_as_tidily_as_esc() {
         assert!(desktop.read("game.ron").ends_with(&last_line), "{}", desktop.read("game.ron"));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn a_mouse_that_has_not_moved_points_into_the_next_levels_view() {
+    let mut desktop = Desktop::new();
+    let rules = r#"(on: Start, do: [Log("ready")]), (on: Becomes("mouse.x == 600"), do: [GoTo("small.ron")])"#;
+    desktop.write("large.ron", format!("(rules: [{rules}])"));
+    desktop
+        .write("small.ron", r#"(size: (400, 300), rules: [(on: After(0.2), do: [Log("at {mouse.x}, {mouse.y}")])])"#);
+    desktop.play("large.ron");
+    desktop.until_said("ready");
+    desktop.xdotool("mousemove 600 400");
+    desktop.until_said("at 300, 200");
+}

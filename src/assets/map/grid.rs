@@ -191,8 +191,10 @@ pub(super) fn parity(cell: IVec2) -> usize {
 
 /// The version of Tiled that saved a map, or else of its format.
 fn version(map: Element) -> Vec<u32> {
-    let written = map.text("tiledversion").or(map.text("version")).unwrap_or_default();
-    written.split('.').map_while(|part| part.parse().ok()).collect()
+    let numbers = |name| Some(Vec::from_iter(map.text(name)?.split('.').map_while(|part| part.parse().ok())));
+    // Snapshots of Tiled gave their date instead.
+    let of_tiled = numbers("tiledversion").filter(|numbers| numbers.first().is_some_and(|&first| first < 2000));
+    of_tiled.or(numbers("version")).unwrap_or_default()
 }
 
 /// Projects the objects of an isometric grid that has `rows` rows. Their unit is the cell's height, along both axes.

@@ -93,7 +93,8 @@ impl Reader<'_, '_> {
 
     /// A frame as the current layer's tint finds it. Tiled lays it on white first, and restores its alpha afterwards.
     pub(super) fn under_tint(&self, frame: Arc<Frame>) -> Result<Arc<Frame>, Problem> {
-        if !self.is_tinted || frame.pixels.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX)) {
+        let is_sharp = || frame.pixels.pixels().all(|pixel| matches!(pixel[3], 0 | u8::MAX));
+        if !self.is_tinted || *self.sharp.borrow_mut().entry(frame.key).or_insert_with(is_sharp) {
             return Ok(frame);
         }
         self.library.budget.spend_on_frames(frame.size, 1)?;

@@ -211,6 +211,8 @@ struct Reader<'a, 'f> {
     cells: u64,
     /// Whether the layer that is being read has a tint.
     is_tinted: bool,
+    /// By a frame's key, whether it has no half-clear pixel.
+    sharp: std::cell::RefCell<rustc_hash::FxHashMap<u64, bool>>,
 }
 
 impl Map {
@@ -226,8 +228,16 @@ impl Map {
             classes: BTreeSet::new(),
             parallax_origin: root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?,
         };
-        let mut reader =
-            Reader { library, sources, path, map, tilesets: Tilesets::default(), cells: 0, is_tinted: false };
+        let mut reader = Reader {
+            library,
+            sources,
+            path,
+            map,
+            tilesets: Tilesets::default(),
+            cells: 0,
+            is_tinted: false,
+            sharp: Default::default(),
+        };
         reader.tilesets.of_map = reader.numbering(root, path)?;
         reader.group(root, &layer::outermost(), 0)?;
         Ok(reader.map)

@@ -4,8 +4,9 @@
 //! *variant*: a copy of the sprite that goes by the same name.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::sprites::Use;
 use super::tiled::{Outfit, Tiled};
@@ -15,8 +16,8 @@ use crate::assets::map::Layer;
 use crate::level::{Sprite, SpriteId, TagId};
 use crate::source::ron::Node;
 
-/// The tags that a variant adds, the bits of its parallax, and its blend mode.
-type Traits = (Vec<String>, [u32; 2], Blend);
+/// The tags of a variant's layer and those that it adds, which say which it is; the bits of its parallax; its blend mode.
+type Traits = ([Vec<String>; 2], [u32; 2], Blend);
 
 /// For each sprite, its variants so far.
 pub type Variants = FxHashMap<SpriteId, FxHashMap<Traits, SpriteId>>;
@@ -60,8 +61,8 @@ impl Compiler<'_> {
             let name = own.next().map(|name| (name.as_str(), map.node.span()));
             let parallax = if parts.last("parallax").is_some() { sprite.parallax } else { layer.parallax };
             let blend = if parts.last("blend").is_some() { sprite.blend } else { layer.blend };
-            let traits: Traits = (own.cloned().collect(), bytemuck::cast(parallax), blend);
-            let is_plain = traits.0.is_empty() && (parallax, blend) == (sprite.parallax, sprite.blend);
+            let traits: Traits = ([layer.tags.to_vec(), own.cloned().collect()], bytemuck::cast(parallax), blend);
+            let is_plain = traits.0[1].is_empty() && (parallax, blend) == (sprite.parallax, sprite.blend);
             let how = if Outfit::of(parts, object) == Outfit::Own { Use::Plain } else { Use::Dressed };
 
             self.declare_use(base, how, None);
@@ -86,10 +87,11 @@ impl Compiler<'_> {
         }
         let (original, definition) = (self.game.sprites[base].clone(), self.definitions[base.index()].clone());
         map.spend(cost::SPRITE_COST + definition.parts.0.iter().map(|&part| cost::of_definition(part)).sum::<usize>())?;
-        let (id, (added, parallax, blend)) = (SpriteId(self.game.sprites.len() as u32), &traits);
+        let (id, (names @ [_, added], parallax, blend)) = (SpriteId(self.game.sprites.len() as u32), &traits);
         let tags = original.tags.iter().map(|&tag| self.game.tags[tag].name.clone());
         let tags = Vec::from_iter(tags.chain(added.iter().cloned()));
-        let (variant, parallax) = (known.len() as u32 + 1, bytemuck::cast(*parallax));
+        let namesakes = known.keys().filter(|other| other.0 == *names).count();
+        let (variant, parallax) = (Some(FxBuildHasher.hash_one((names, namesakes))), bytemuck::cast(*parallax));
         self.game.sprites.push(Sprite { variant, tags: Vec::new(), parallax, blend: *blend, ..original });
         self.definitions.push(definition);
         tags.iter().for_each(|tag| self.give_tag(id, tag, map.span()));

@@ -1,6 +1,6 @@
 //! Rules and their events.
 
-use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::values::{AMOUNT, COORDINATE};
 use super::{Compiler, Context, Parts, cost};
@@ -14,6 +14,9 @@ const EVENTS: [&str; 15] = [
     "Destroyed", "AnimationEnd", "Becomes", "Signal",
 ];
 
+/// The key of every rule's slots, which a reload finds through their rule.
+const RULE: &str = "rule";
+
 const OF_SPRITES: [&str; 6] = ["Enter", "Touching", "Exit", "Outside", "Destroyed", "AnimationEnd"];
 
 impl<'a> Compiler<'a> {
@@ -26,21 +29,17 @@ impl<'a> Compiler<'a> {
     }
 
     fn rules_of(&mut self, owner: Option<SpriteId>, parts: &Parts<'a>) {
-        let mut twins: FxHashMap<String, usize> = FxHashMap::default();
         for node in parts.items("rules") {
-            let event: String = node.field("on").map_or("", Node::written).split_whitespace().collect();
-            let seen = twins.entry(event.clone()).or_default();
-            *seen += 1;
-            let rule = self.rule(node, owner, format!("{event} {seen}"));
+            let rule = self.rule(node, owner);
             self.game.rules.extend(rule);
         }
     }
 
-    fn rule(&mut self, node: Node<'a>, owner: Option<SpriteId>, key: String) -> Option<Rule> {
+    fn rule(&mut self, node: Node<'a>, owner: Option<SpriteId>) -> Option<Rule> {
         let ([on, other, when, cooldown, list], sound) = node.some_fields(["on", "other", "when", "cooldown", "do"]);
         let on = if sound { node.require(on, "on: Tick")? } else { on? };
         let mut context = Context::of(owner);
-        let event = self.event(on, &key, &context);
+        let event = self.event(on, &context);
         context.other = match event {
             Some(Event::Contact(_, tag)) => Some(tag),
             Some(_) => None,
@@ -51,7 +50,7 @@ impl<'a> Compiler<'a> {
         let pick = other.and_then(|node| self.pick(node, &mut context));
         let when = when.and_then(|node| self.formula(node, &context));
         let cooldown = cooldown.and_then(|node| self.bounded(node, AMOUNT, &context));
-        let cooldown = cooldown.map(|seconds| (seconds, self.add_slots(owner, &format!("{key} cooldown"), 1)));
+        let cooldown = cooldown.map(|seconds| (seconds, self.add_slots(owner, RULE, 1)));
         let mut actions = Vec::new();
         self.actions(list, &context, &mut actions);
 
@@ -61,10 +60,11 @@ impl<'a> Compiler<'a> {
             None => matches!(event, Event::Pressed(_) | Event::Held(_) | Event::Released(_)),
         };
         let reads_geometry = context.reads_geometry.get();
-        Some(Rule { span: node.span(), key, owner, event, pick, when, cooldown, realtime, reads_geometry, actions })
+        let wording = [node, on].map(|it| xxh3_64(String::from_iter(it.written().split_whitespace()).as_bytes()));
+        Some(Rule { span: node.span(), wording, owner, event, pick, when, cooldown, realtime, reads_geometry, actions })
     }
 
-    fn event(&mut self, node: Node, key: &str, context: &Context) -> Option<Event> {
+    fn event(&mut self, node: Node, context: &Context) -> Option<Event> {
         let name = node.variant("event", &EVENTS)?;
         if OF_SPRITES.contains(&name) && context.me.is_none() {
             let problem = Problem::new(format!("`{name}` happens to an entity, but this rule is the level's"));
@@ -86,7 +86,7 @@ impl<'a> Compiler<'a> {
             "Every" | "After" => Event::Timer {
                 seconds: self.bounded(argument("0.5")?, AMOUNT, context)?,
                 repeat: name == "Every",
-                slot: self.add_slots(context.me, key, 1),
+                slot: self.add_slots(context.me, RULE, 1),
             },
             "Pressed" => Event::Pressed(self.control(argument("\"fire\"")?)?),
             "Held" => Event::Held(self.control(argument("\"fire\"")?)?),
@@ -96,11 +96,11 @@ impl<'a> Compiler<'a> {
             "Exit" => Event::Contact(Phase::Exit, self.tag(argument("\"tag\"")?)?),
             "Outside" => Event::Outside {
                 margin: self.bounded(argument("0")?, COORDINATE, context)?,
-                slot: self.add_slots(context.me, key, 1),
+                slot: self.add_slots(context.me, RULE, 1),
             },
             "Becomes" => Event::Becomes {
                 condition: self.formula(argument("\"lives <= 0\"")?, context)?,
-                slot: self.add_slots(context.me, key, 1),
+                slot: self.add_slots(context.me, RULE, 1),
             },
             _ => Event::Signal(self.signal(argument("\"name\"")?)?),
         })

@@ -196,7 +196,7 @@ impl<'a> Compiler<'a> {
             self.game.sprites[id].look = look;
             parts.0.iter().for_each(|&part| self.settings(part, look, &context, &mut settings));
             self.var_settings(parts.entries("vars"), id, &context, &mut settings);
-            let early = order_settings(&mut settings).map_err(|span| self.circular(span));
+            let early = order_settings(&mut settings, self.game.text_of(id)).map_err(|span| self.circular(span));
 
             let sprite = &mut self.game.sprites[id];
             sprite.early_settings = early.unwrap_or(0);

@@ -19,6 +19,7 @@ mod slots;
 mod space;
 #[cfg(test)]
 mod tests;
+mod wanted;
 
 use glam::Vec2;
 

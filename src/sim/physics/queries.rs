@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use glam::Vec2;
 
 use super::Space;
+use super::wanted::Wanted;
 use crate::collision::{Placed, Transform};
 use crate::level::{Game, MAX_COORDINATE, TagId};
 use crate::sim::{Entity, World};
@@ -55,7 +56,8 @@ pub fn ray(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: T
 /// The other live entity with the tag that is nearest to `me`, collider or not. The lower id wins a tie.
 pub fn nearest(game: &Game, world: &mut World, space: &mut Space, me: Entity, tag: TagId) -> Option<Entity> {
     // A crowd often asks for the one hero, who needs no search.
-    if game.tags[tag].candidates().nth(1).is_none() && world.count(game, tag) == 1 {
+    let is_one_sprite = game.tags[tag].candidates().nth(1).is_none();
+    if is_one_sprite && !Wanted::new(game, world, tag).is_common_name && world.count(game, tag) == 1 {
         return world.oldest(game, tag).filter(|&only| only != me);
     }
     let origin = *world.tables[me.sprite].position.get(me.row as usize)?;

@@ -8,13 +8,12 @@ use super::bodies::{Bodies, Stale};
 use super::collide::Collider;
 use super::layer::{Home, Layer, Store};
 use super::movement::Mover;
+use super::wanted::{FEW_ROWS, Wanted};
 use super::{Blocked, Contacts};
 use crate::collision::{Aabb, Index};
 use crate::level::{Game, SpriteId, TagId, TileSolids};
 use crate::sim::{Entity, World};
 
-/// A tag with no more rows than this is searched without the index, where it may be lost among thousands of others.
-const FEW_ROWS: usize = 16;
 /// The px of a ray that are searched for tiles at a time: a few tiles, so that a diagonal ray visits little beside it.
 const RAY_STRIDE: f32 = 64.0;
 
@@ -35,8 +34,8 @@ pub struct Space {
     pub(super) collider: Collider,
     /// By sprite.
     layer_of: Vec<usize>,
-    /// By tag: the layers of the sprites that carry it.
-    layers_with: Vec<Vec<usize>>,
+    /// By tag: the layers of the sprites that carry it, and those with the layers in which it is a name.
+    layers_with: Vec<[Vec<usize>; 2]>,
     /// Scratch space for a compaction.
     new_slots: Vec<Option<u32>>,
 }
@@ -61,10 +60,12 @@ impl Space {
         };
         let layer_of: Vec<_> = game.sprite_ids().map(layer_of).collect();
         let layers_with = game.tags.iter().map(|tag| {
-            let mut layers: Vec<_> = tag.sprites.iter().map(|sprite| layer_of[sprite.index()]).collect();
-            layers.sort_unstable();
-            layers.dedup();
-            layers
+            [tag.sprites.len(), usize::MAX].map(|count| {
+                let mut layers: Vec<_> = tag.candidates().take(count).map(|sprite| layer_of[sprite.index()]).collect();
+                layers.sort_unstable();
+                layers.dedup();
+                layers
+            })
         });
         Self {
             searched: 0,
@@ -134,11 +135,10 @@ impl Space {
     /// Prepares for questions about a tag. Their answers hold until one of its entities changes.
     pub(super) fn catch_up(&mut self, game: &Game, world: &mut World, tag: TagId) {
         self.prepare(game);
-        for &sprite in &game.tags[tag].sprites {
-            self.refresh(game, world, sprite);
-        }
-        for nth in 0..self.layers_with[tag.index()].len() {
-            let layer = self.layers_with[tag.index()][nth];
+        let wanted = Wanted::new(game, world, tag);
+        wanted.sprites(game).for_each(|sprite| self.refresh(game, world, sprite));
+        for nth in 0..self.layer_numbers(wanted).len() {
+            let layer = self.layer_numbers(wanted)[nth];
             if self.layers[layer].is_untidy() {
                 self.tidy(game, world, layer);
             }
@@ -155,10 +155,12 @@ impl Space {
         area: Aabb,
         mut visit: impl FnMut(Entity) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for layer in self.layers_with(tag) {
+        let wanted = Wanted::new(game, world, tag);
+        for layer in self.layers_with(wanted) {
             let mut offer = |slot: u32, home: Home| {
                 let body = &self.store.bodies.all[slot as usize];
-                let found = (body.is_solid() && body.bounds().meets(&area)).then(|| self.tagged(game, tag, slot, home));
+                let found = (body.is_solid() && body.bounds().meets(&area))
+                    .then(|| self.tagged(game, world, wanted, slot, home));
                 found.flatten().map_or(ControlFlow::Continue(()), &mut visit)
             };
             for (index, home) in indexes(layer) {
@@ -167,7 +169,7 @@ impl Space {
             layer.recent.iter().try_for_each(|&slot| offer(slot, Home::Recent))?;
         }
         if !game.tags[tag].named_in.is_empty() {
-            named(game, world, tag).try_for_each(&mut visit)?;
+            wanted.unindexed(game, world).try_for_each(&mut visit)?;
         }
         let mut flow = ControlFlow::Continue(());
         for (sprite, tiles) in self.tiles(game, tag) {
@@ -219,7 +221,7 @@ impl Space {
         point: Vec2,
         mut visit: impl FnMut(Entity) -> f32,
     ) {
-        let offsets = game.tags[tag].sprites.iter().map(|sprite| self.store.bodies.tracks[sprite.index()].max_offset);
+        let offsets = game.tags[tag].candidates().map(|sprite| self.store.bodies.tracks[sprite.index()].max_offset);
         let slack = offsets.fold(0.0, f32::max);
         let search = |index: &Index, reach, visit: &mut dyn FnMut(u32) -> f32| index.near(point, reach, visit);
         self.outward(game, world, tag, f32::INFINITY, search, &mut |entity| visit(entity) + slack);
@@ -235,37 +237,43 @@ impl Space {
         search: impl Fn(&Index, f32, &mut dyn FnMut(u32) -> f32) -> f32,
         visit: &mut impl FnMut(Entity) -> f32,
     ) -> f32 {
-        if game.tags[tag].sprites.iter().map(|&sprite| world.tables[sprite].rows()).sum::<usize>() <= FEW_ROWS {
+        let wanted = Wanted::new(game, world, tag);
+        if wanted.sprites(game).map(|sprite| world.tables[sprite].rows()).sum::<usize>() <= FEW_ROWS {
             return world.tagged(game, tag).map(visit).fold(reach, f32::min);
         }
-        for layer in self.layers_with(tag) {
-            let mut offer = |slot, home| self.tagged(game, tag, slot, home).map_or(f32::INFINITY, &mut *visit);
+        for layer in self.layers_with(wanted) {
+            let mut offer =
+                |slot, home| self.tagged(game, world, wanted, slot, home).map_or(f32::INFINITY, &mut *visit);
             for (index, home) in indexes(layer) {
                 reach = search(index, reach, &mut |slot| offer(slot, home));
             }
             reach = layer.recent.iter().map(|&slot| offer(slot, Home::Recent)).fold(reach, f32::min);
         }
-        named(game, world, tag).map(visit).fold(reach, f32::min)
+        wanted.unindexed(game, world).map(visit).fold(reach, f32::min)
     }
 
-    fn layers_with(&self, tag: TagId) -> impl Iterator<Item = &Layer> {
-        self.layers_with[tag.index()].iter().map(|&layer| &self.layers[layer])
+    fn layer_numbers(&self, wanted: Wanted) -> &[usize] {
+        &self.layers_with[wanted.tag.index()][usize::from(wanted.is_common_name)]
+    }
+
+    fn layers_with(&self, wanted: Wanted) -> impl Iterator<Item = &Layer> {
+        self.layer_numbers(wanted).iter().map(|&layer| &self.layers[layer])
     }
 
     fn tiles<'g>(&self, game: &'g Game, tag: TagId) -> impl Iterator<Item = (SpriteId, &'g TileSolids)> {
-        let sprites = self.layers_with(tag).flat_map(|layer| &layer.tiles);
+        let sprites = self.layers_with(Wanted { tag, is_common_name: false }).flat_map(|layer| &layer.tiles);
         sprites
             .filter(move |&&sprite| game.sprites[sprite].tags.contains(&tag))
             .filter_map(|&sprite| Some((sprite, game.sprites[sprite].tiles.as_deref()?)))
     }
 
-    /// The entity in a slot, if it is alive, its sprite has the tag, and it still lives where it was found.
+    /// The entity in a slot, if it is alive and wanted, and it still lives where it was found.
     #[inline]
-    fn tagged(&self, game: &Game, tag: TagId, slot: u32, found_at: Home) -> Option<Entity> {
+    fn tagged(&self, game: &Game, world: &World, wanted: Wanted, slot: u32, found_at: Home) -> Option<Entity> {
         let Store { bodies, homes, .. } = &self.store;
         let entity = bodies.slots.entity(slot);
         let current = homes[slot as usize] == found_at && bodies.all[slot as usize].exists();
-        (current && game.sprites[entity.sprite].tags.contains(&tag)).then_some(entity)
+        (current && wanted.is_indexed(game, world, entity)).then_some(entity)
     }
 }
 
@@ -273,11 +281,6 @@ fn indexes(layer: &Layer) -> impl Iterator<Item = (&Index, Home)> {
     [(&layer.index, Home::Leashed), (&layer.stray_index, Home::Stray)]
         .into_iter()
         .filter(|(index, _)| !index.is_empty())
-}
-
-/// The live entities that carry the tag by their name alone.
-fn named<'a>(game: &'a Game, world: &'a World, tag: TagId) -> impl Iterator<Item = Entity> + 'a {
-    world.only_named(game, tag).filter_map(|handle| world.find(game, handle))
 }
 
 /// The px along a ray at which it enters and leaves `area`, if it does.

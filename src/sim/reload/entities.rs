@@ -5,10 +5,10 @@ use std::mem::take;
 use glam::BVec2;
 
 use super::Change;
-use super::renaming::Slots;
 use super::settings::{Edits, picks_frame, starts, written};
-use crate::level::{CelId, Game, Look, Placement, Sprite, SpriteId};
+use crate::level::{Behavior, BehaviorKind, CelId, Game, Look, Placement, Sprite, SpriteId, Stops};
 use crate::sim::behaviors::let_go;
+use crate::sim::path::forget_walk;
 use crate::sim::run::{Firing, Run};
 use crate::sim::{Detail, Entity, Handle, Origin, Table, World, flag};
 
@@ -22,9 +22,18 @@ impl<'a> Change<'a> {
     pub(super) fn carry_tables(&self, past: &mut World, world: &mut World) {
         for (old_id, id) in self.sprites() {
             let (old, new) = (&self.old.sprites[old_id], &self.new.sprites[id]);
-            let (mut table, slots) = (take(&mut past.tables[old_id]), Slots::between(&old.slots, &new.slots));
-            for gone in old.behaviors.iter().filter(|it| it.kind.steers() && !slots.keeps(it.slot)) {
-                (0..table.rows()).for_each(|row| let_go(&mut table, row, gone, BVec2::TRUE));
+            let (mut table, slots) = (take(&mut past.tables[old_id]), &self.slots[&Some(id)]);
+            table.unbend();
+            for steering in old.behaviors.iter().filter(|it| it.kind.steers()) {
+                match new
+                    .behaviors
+                    .iter()
+                    .find(|it| it.kind.steers() && Some(it.slot) == slots.successor(steering.slot))
+                {
+                    None => (0..table.rows()).for_each(|row| let_go(&mut table, row, steering, BVec2::TRUE)),
+                    Some(now) if is_rerouted(steering, now) => send_back(&mut table, steering),
+                    Some(_) => {}
+                }
             }
             (table.slots, table.stride) = (slots.carry(take(&mut table.slots), table.id.len()), new.slots.len());
             for row in 0..table.rows() {
@@ -93,15 +102,28 @@ impl<'a> Change<'a> {
             *wanted = if *wanted == u32::MAX { run.count(placement) } else { *wanted };
         }
 
-        self.sprites().for_each(|(old, new)| self.update_table(run, [old, new], &counts));
+        // What a map's edit gives to another variant of its sprite is made again there, if it was still alive.
+        let uncarried = past.tables.iter().flat_map(|table| table.live_rows().map(|row| table.detail[row].origin));
+        let mut moved = Vec::from_iter(uncarried.filter_map(|origin| Some(self.successors.of(origin)?.new)));
+        self.sprites().for_each(|(old, new)| self.update_table(run, [old, new], &counts, &mut moved));
         run.firing = Firing::default();
         // A limit has been reported where it was met.
         _ = counts.iter().zip(0..).try_for_each(|(&[made, wanted], placement)| run.place(placement, made..wanted));
+        _ = moved.into_iter().try_for_each(|origin| match origin {
+            Origin::Placed { placement, .. } => run.place(placement, 0..1),
+            _ => Ok(()),
+        });
     }
 
-    fn update_table(&self, run: &mut Run, [old_id, sprite]: [SpriteId; 2], counts: &[[u32; 2]]) {
+    fn update_table(
+        &self,
+        run: &mut Run,
+        [old_id, sprite]: [SpriteId; 2],
+        counts: &[[u32; 2]],
+        moved: &mut Vec<Origin>,
+    ) {
         let (old, new) = (&self.old.sprites[old_id], &self.new.sprites[sprite]);
-        let sprite_edited = !Edits::between(&starts(old, None), &starts(new, None)).is_empty()
+        let sprite_edited = !Edits::between(&starts(old, None), &starts(new, None), None).is_empty()
             || old.settings.len() != new.settings.len();
         for row in 0..run.world.tables[sprite].rows() {
             let (table, entity) = (&mut run.world.tables[sprite], Entity { sprite, row: row as u32 });
@@ -112,7 +134,9 @@ impl<'a> Change<'a> {
                 (_, Origin::Placed { placement, index }) => index >= counts[placement as usize][1],
                 (before, _) => matches!(before, Origin::Placed { .. }),
             };
-            if removed {
+            let has_moved = origin.placement(self.new).is_some_and(|placement| placement.sprite != sprite);
+            if removed || has_moved {
+                moved.extend((!removed && table.is_alive(row)).then_some(origin));
                 run.kill(entity);
             } else if table.is_alive(row) && (sprite_edited || successor.is_some_and(|successor| successor.edited)) {
                 // What a `Spawn` gave stays given when the `Spawn` is removed.
@@ -123,11 +147,36 @@ impl<'a> Change<'a> {
                     table.cel[row] = look.first_cel();
                     table.detail[row].animation = look.first_animation.unwrap_or(Detail::STILL);
                 }
-                let edits = Edits::between(&from, &to);
+                let edits = Edits::between(&from, &to, self.new.text_of(sprite));
                 if !edits.is_empty() {
                     edits.apply(run, entity, origin);
                 }
             }
+        }
+    }
+}
+
+/// Whether two behaviours are `Path`s with different points or modes.
+fn is_rerouted(old: &Behavior, new: &Behavior) -> bool {
+    let (BehaviorKind::Path { route: old, .. }, BehaviorKind::Path { route: new, .. }) = (&old.kind, &new.kind) else {
+        return false;
+    };
+    let same_stops = match (&old.stops, &new.stops) {
+        (Stops::Fixed(old), Stops::Fixed(new)) => old == new,
+        (Stops::Written(old), Stops::Written(new)) => {
+            old.as_flattened().iter().map(written).eq(new.as_flattened().iter().map(written))
+        }
+        _ => false,
+    };
+    !same_stops || old.repeat != new.repeat
+}
+
+/// Puts every entity where it began a `Path`, since the new one's points are measured from there too.
+fn send_back(table: &mut Table, path: &Behavior) {
+    for row in 0..table.rows() {
+        if let Some(start) = forget_walk(table, row, path) {
+            table.set_position(row, start);
+            table.settle(row);
         }
     }
 }

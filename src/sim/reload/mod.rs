@@ -2,6 +2,7 @@
 
 mod contacts;
 mod entities;
+mod matching;
 mod placements;
 mod renaming;
 mod settings;
@@ -9,7 +10,7 @@ mod settings;
 use std::mem::take;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::run::Run;
 use super::{Camera, Effect, Handle, Input, Sim, Tween, Wait, World, camera, flag};
@@ -23,6 +24,8 @@ struct Change<'a> {
     new: &'a Game,
     names: Renaming,
     successors: Successors,
+    /// Those of the level, and of each sprite by its new id.
+    slots: FxHashMap<Option<SpriteId>, Slots>,
 }
 
 impl Sim {
@@ -46,7 +49,7 @@ impl Sim {
         let world = World::new(&game, self.world.rng.clone());
         let Sim { game: old, world: mut past, .. } = std::mem::replace(self, Self::resume(game.clone(), world));
         let (names, successors) = (Renaming::between(&old, &game), Successors::between(&old, &game));
-        let change = Change { old: &old, new: &game, names, successors };
+        let change = Change { old: &old, new: &game, slots: names.slots(&old, &game), names, successors };
 
         change.carry_contacts(&mut past, &mut self.world);
         change.carry_globals(&mut past, &mut self.world);
@@ -67,7 +70,7 @@ impl Change<'_> {
     fn carry_globals(&self, past: &mut World, world: &mut World) {
         (world.tick, world.clock, world.time_scale) = (past.tick, past.clock, past.time_scale);
         (world.next_id, world.camera) = (past.next_id, past.camera);
-        world.slots = Slots::between(&self.old.slots, &self.new.slots).carry(take(&mut past.slots), 1);
+        world.slots = self.slots[&None].carry(take(&mut past.slots), 1);
     }
 
     /// A var keeps its value unless its starting value was edited.
@@ -101,9 +104,7 @@ impl Change<'_> {
             let target = match target {
                 Target::Var(var) => Target::Var(self.new.names.vars.get(&self.old.vars[var as usize].name)?),
                 Target::OwnVar(slot) => {
-                    let key = &self.old.sprites[entity.sprite].slots[slot as usize];
-                    let slots = &self.new.sprites[names.sprite(entity.sprite)?].slots;
-                    Target::OwnVar(slots.iter().position(|slot| slot == key)? as u32)
+                    Target::OwnVar(self.slots[&Some(names.sprite(entity.sprite)?)].successor(slot)?)
                 }
                 _ => target,
             };

@@ -1,9 +1,11 @@
-//! What the indices of one version of a level are in the next. Things are the same if their names are.
+//! What the indices of one version of a level are in the next. Things are the same if their names are, and rules if
+//! their texts are, or else their events.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::matching::pair_up;
 use crate::level::{Game, RuleId, Slot, SpriteId, TagId};
 use crate::sim::Handle;
 
@@ -17,16 +19,18 @@ pub(super) struct Renaming {
 impl Renaming {
     pub fn between(old: &Game, new: &Game) -> Self {
         let games = [old, new];
+        let rules = pair_up(games.map(|game| game.rules.len()), |side, nth| {
+            let (game, rule) = (games[side], &games[side].rules[nth]);
+            let owner = rule.owner.map(|it| (&game.sprites[it].name, game.sprites[it].variant));
+            let [whole, event] = rule.wording.map(|wording| FxBuildHasher.hash_one((owner, wording)));
+            [Some(whole), None, Some(event)]
+        });
         Self {
             sprites: positions(
                 games.map(|game| game.sprites.iter().map(|it| (&it.name, it.variant, it.tiles.is_some()))),
             ),
             tags: positions(games.map(|game| game.tags.iter().map(|tag| &tag.name))),
-            rules: positions(games.map(|game| {
-                game.rules
-                    .iter()
-                    .map(|rule| (rule.owner.map(|it| (&game.sprites[it].name, game.sprites[it].variant)), &rule.key))
-            })),
+            rules: Vec::from_iter(rules.into_iter().map(|successor| Some(successor?.new))),
         }
     }
 
@@ -41,6 +45,25 @@ impl Renaming {
 
     pub fn rule(&self, old: RuleId) -> Option<RuleId> {
         self.rules[old.index()].map(RuleId)
+    }
+
+    /// For the level and for each sprite, by its new id, how its slots carry over.
+    pub fn slots(&self, old: &Game, new: &Game) -> FxHashMap<Option<SpriteId>, Slots> {
+        let sprites = old.sprite_ids().filter_map(|id| Some((&old.sprites[id], self.sprite(id)?)));
+        let mut all =
+            FxHashMap::from_iter(sprites.map(|(it, id)| (Some(id), Slots::between(&it.slots, &new.sprites[id].slots))));
+        all.insert(None, Slots::between(&old.slots, &new.slots));
+        let unmatched = new.rules.iter().map(|rule| (rule, [None; 2]));
+        let matched =
+            old.rules.iter().zip(&self.rules).filter_map(|(it, &id)| Some((&new.rules[RuleId(id?)], it.slots())));
+        for (rule, sources) in unmatched.chain(matched) {
+            for (slot, source) in rule.slots().into_iter().zip(sources) {
+                if let Some((slot, slots)) = slot.zip(all.get_mut(&rule.owner)) {
+                    slots.sources[slot as usize] = source;
+                }
+            }
+        }
+        all
     }
 
     pub fn handle(&self, old: Handle) -> Option<Handle> {
@@ -61,13 +84,14 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    pub fn between(old: &[Slot], new: &[Slot]) -> Self {
+    fn between(old: &[Slot], new: &[Slot]) -> Self {
         let sources = positions([new, old].map(|slots| slots.iter().map(|slot| &slot.key)));
         Self { sources, old_stride: old.len() }
     }
 
-    pub fn keeps(&self, old_slot: u32) -> bool {
-        self.sources.contains(&Some(old_slot))
+    /// What an old slot has become.
+    pub fn successor(&self, old_slot: u32) -> Option<u32> {
+        self.sources.iter().position(|&source| source == Some(old_slot)).map(|slot| slot as u32)
     }
 
     /// Lays `rows` rows of values out anew. A new slot starts at 0.

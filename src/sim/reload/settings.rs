@@ -1,6 +1,7 @@
 //! Which of an entity's starting values were edited, and giving it those alone.
 
-use crate::level::{Field, Formula, Placement, Prop, Setting, Sprite, sources};
+use crate::level::{BehaviorKind, Field, Formula, Placement, Prop, Setting, Sprite, Text, sources};
+use crate::sim::path::forget_walk;
 use crate::sim::run::Run;
 use crate::sim::{Entity, Origin};
 
@@ -81,13 +82,13 @@ pub(super) fn starts<'a>(sprite: &'a Sprite, placement: Option<&'a Placement>) -
 pub(super) struct Edits<'a>(Vec<(Field, Value<'a>)>);
 
 impl<'a> Edits<'a> {
-    pub fn between(old: &[Start], new: &[Start<'a>]) -> Self {
+    pub fn between(old: &[Start], new: &[Start<'a>], text: Option<&Text>) -> Self {
         let removed = old.iter().filter(|old| new.iter().all(|new| new.key != old.key));
         let mut edits: Vec<_> = removed.filter_map(|old| Some((old.field, Value::Number(default(old.key)?)))).collect();
         let is_edited = |new: &Start| !old.iter().any(|old| (old.key, old.written) == (new.key, new.written));
         let moved = new.iter().any(|new| matches!(new.field, Field::Position(_)) && is_edited(new));
         for start in new {
-            let follows = edits.iter().any(|&(field, _)| start.builds_on(field));
+            let follows = edits.iter().any(|&(field, _)| start.builds_on(field, text));
             if is_edited(start) || follows || (moved && matches!(start.field, Field::Position(_))) {
                 edits.push((start.field, start.value));
             }
@@ -114,6 +115,15 @@ impl<'a> Edits<'a> {
                 (Value::Placements(formula) | Value::Sprites(Setting { value: formula, .. }), _) => run.value(formula),
                 (Value::Number(number), _) => number,
             };
+            if matches!(field, Field::Position(_)) {
+                for path in run.game.sprites[entity.sprite]
+                    .behaviors
+                    .iter()
+                    .filter(|it| matches!(it.kind, BehaviorKind::Path { .. }))
+                {
+                    forget_walk(&mut run.world.tables[entity.sprite], entity.row as usize, path);
+                }
+            }
             // A limit has been reported where it was met.
             _ = run.set_field(entity, field, value, span);
         }
@@ -123,9 +133,9 @@ impl<'a> Edits<'a> {
 
 impl Start<'_> {
     /// Whether it has to be applied again after an earlier field is.
-    fn builds_on(&self, earlier: Field) -> bool {
+    fn builds_on(&self, earlier: Field, text: Option<&Text>) -> bool {
         self.field.builds_on(earlier)
-            || matches!(self.value, Value::Sprites(setting) if sources(setting).contains(&earlier))
+            || matches!(self.value, Value::Sprites(setting) if sources(setting, text).contains(&earlier))
     }
 }
 

@@ -242,3 +242,28 @@ fn hitboxes_scroll_with_the_layers_in_use_and_leave_out_decoration() {
     let row = &shelf.pixels("a.png")[8 * 48..][..48];
     assert_eq!([8, 16, 24, 32, 40].map(|x| row[x][1] > 0), [false, false, true, false, true]);
 }
+
+#[test]
+fn what_was_destroyed_stays_so_when_layers_are_swapped_or_change_their_parallax() {
+    let layer = |name: &str, x: u32, parallax: f32| {
+        let coins = format!(r#"<object type="coin" x="{x}" y="1"/><object type="coin" x="{x}" y="50"/>"#);
+        format!(r#"<objectgroup name="{name}" parallaxy="{parallax}">{coins}</objectgroup>"#)
+    };
+    let coin = r#"(rules: [(on: Becomes("self.y > 25 && time < 0.03"), do: [Destroy(Self)])])"#;
+    let (shelf, level) = (shelf(), format!(r#"(maps: [Tiled("a.tmx")], sprites: {{"coin": {coin}}})"#));
+    let map = |layers: [String; 3]| tmx("", &layers.concat());
+    let mut play = shelf.put("a.tmx", map([layer("a", 1, 0.5), layer("b", 2, 0.25), layer("c", 3, 1.0)])).start(&level);
+    play.run(9);
+    for (layers, ids) in [
+        ([layer("b", 2, 0.25), layer("a", 1, 0.5), layer("c", 3, 1.0)], [0, 2, 4]),
+        ([layer("b", 2, 0.25), layer("a", 1, 1.0), layer("c", 3, 1.0)], [2, 4, 6]),
+        ([layer("b", 2, 0.25), layer("a", 1, 1.0), layer("c", 3, 2.0)], [2, 6, 7]),
+    ] {
+        play.reload(shelf.put("a.tmx", map(layers)).folder.level(&level));
+        play.run(1);
+        let mut state = Vec::new();
+        play.write_state(&mut state).unwrap();
+        let state: serde_json::Value = serde_json::from_slice(&state).unwrap();
+        assert_eq!(Vec::from_iter(state["entities"].as_array().unwrap().iter().map(|it| &it["id"])), ids);
+    }
+}

@@ -23,7 +23,8 @@ pub(super) use plan::Plan;
 use super::{Blocked, Breach, MAX_CONTACTS, Space, movement};
 use crate::collision::{Aabb, Hit};
 use crate::level::{Amount, Game};
-use crate::sim::{Entity, World, flag};
+use crate::sim::read::narrow;
+use crate::sim::{Entity, World, confine, flag};
 use eject::Start;
 use plan::Mover;
 use solid::Solid;
@@ -33,7 +34,7 @@ use trip::Trip;
 const MAX_CHAIN: usize = 256;
 /// The most pushes that one mover sets off in a tick, which bounds the cost of ploughing into a heap.
 const MAX_PUSHES: usize = 1024;
-/// The most times that one sprite's movers push one entity in a tick. In a jam, each would push all the others.
+/// The most times that movers which move together push one entity in a tick. In a jam, each would push all the others.
 const MAX_TIMES_PUSHED: u32 = 32;
 /// Solids may move this many px before the index is brought up to date. Until then, searches reach that much farther.
 const MAX_DRIFT: f32 = 16.0;
@@ -43,21 +44,36 @@ const OPEN_MARGIN: f32 = 1.5;
 
 /// Moves every table that has solids, and sets `GROUNDED` and `CRUSHED`.
 pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Result<(), Breach> {
-    let (movers, mut rows) = (take(&mut space.blocking.movers), take(&mut space.blocking.rows));
+    let (movers, mut queue) = (take(&mut space.blocking.movers), take(&mut space.blocking.queue));
     let (mut outcome, found) = (Ok(()), Cell::new(0));
-    for mover in &movers {
-        let dt = world.dt(game.sprites[mover.sprite].hud);
-        let table = &mut world.tables[mover.sprite];
-        table.unbend();
-        if dt != 0.0 && table.live > 0 {
-            outcome = outcome.and(Traffic::new(game, world, space, mover, dt, &found).move_all(&mut rows));
+    for together in movers.chunk_by(|a, b| a.stack().is_some() && a.stack() == b.stack()) {
+        let dt = world.dt(game.sprites[together[0].sprite].hud);
+        together.iter().for_each(|mover| world.tables[mover.sprite].unbend());
+        if dt != 0.0 {
+            line_up(world, together, &mut queue);
+            space.blocking.times_pushed.clear();
+            outcome =
+                outcome.and(Traffic::new(game, world, space, &together[0], dt, &found).move_all(together, &queue));
         }
     }
-    (space.blocking.movers, space.blocking.rows) = (movers, rows);
+    (space.blocking.movers, space.blocking.queue) = (movers, queue);
     outcome
 }
 
-/// The world, while the entities of one sprite move through it.
+/// Lists the entities of some movers in the order that they move.
+fn line_up(world: &World, movers: &[Mover], queue: &mut Vec<(u32, u32)>) {
+    queue.clear();
+    for (mover, nth) in movers.iter().zip(0..) {
+        queue.extend(world.tables[mover.sprite].live_rows().map(|row| (nth, row as u32)));
+    }
+    if movers[0].stack().is_some() {
+        // From the bottom up, so that each rides on one that has moved already.
+        let height = |(nth, row): (u32, u32)| world.tables[movers[nth as usize].sprite].position[row as usize].y;
+        queue.sort_unstable_by(|&a, &b| height(b).total_cmp(&height(a)).then(a.cmp(&b)));
+    }
+}
+
+/// The world, while the entities of one sprite, or of one stack of them, move through it.
 struct Traffic<'g, 'w> {
     game: &'g Game,
     world: &'w mut World,
@@ -105,21 +121,14 @@ impl<'g, 'w> Traffic<'g, 'w> {
         self.found.get() > MAX_CONTACTS
     }
 
-    fn move_all(mut self, rows: &mut Vec<usize>) -> Result<(), Breach> {
-        let (sprite, table) = (self.mover.sprite, &self.world.tables[self.mover.sprite]);
-        self.space.blocking.times_pushed.clear();
-        rows.clear();
-        rows.extend(table.live_rows());
-        if self.mover.meets_itself && self.mover.gait.falls {
-            // From the bottom up, so that each rides on one that has moved already.
-            rows.sort_unstable_by(|&a, &b| table.position[b].y.total_cmp(&table.position[a].y).then(a.cmp(&b)));
-        }
-        for &row in &*rows {
+    fn move_all(mut self, movers: &'w [Mover], queue: &[(u32, u32)]) -> Result<(), Breach> {
+        for &(nth, row) in queue {
+            self.mover = &movers[nth as usize];
             if self.is_crowded() {
                 self.space.blocked.clear();
-                return Err(Breach::Crowded(sprite));
+                return Err(Breach::Crowded(self.mover.sprite));
             }
-            self.move_one(Entity { sprite, row: row as u32 });
+            self.move_one(Entity { sprite: self.mover.sprite, row });
         }
         self.outcome
     }
@@ -239,6 +248,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
         }
         (*times, self.pushes_left) = (*times + 1, self.pushes_left - 1);
         self.chain.push(pusher);
+        let motion = confine::allowed(self.game, self.world, entity, motion);
         let moved = self.set_out(entity, motion, true).is_some_and(|mut trip| {
             trip.run(self);
             self.arrive(trip)
@@ -274,12 +284,11 @@ impl<'g, 'w> Traffic<'g, 'w> {
             return;
         }
         let pace = self.pace(entity);
-        let table = &mut self.world.tables[entity.sprite];
-        let velocity = &mut table.velocity[entity.row as usize];
+        let (table, row) = (&mut self.world.tables[entity.sprite], entity.row as usize);
         // Scaling the old velocity, where there is one, makes a full stop exactly zero and a full rebound exactly minus it.
-        let scaled = velocity.as_dvec2() * ((pace + change) / pace);
-        *velocity = DVec2::select(pace.cmpeq(DVec2::ZERO), change / self.dt, scaled).as_vec2() + 0.0;
-        table.revisions.motion += 1;
+        let scaled = table.velocity[row].as_dvec2() * ((pace + change) / pace);
+        let velocity = DVec2::select(pace.cmpeq(DVec2::ZERO), change / self.dt, scaled);
+        table.set_velocity(row, Vec2::from_array(velocity.to_array().map(narrow)) + 0.0);
     }
 
     fn solid(&self, me: Entity, entity: Entity) -> Option<Solid<'g>> {

@@ -1,17 +1,18 @@
 //! What blocking needs to know about each sprite, worked out once for a game.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::level::{BehaviorKind, Game, Response, SpriteId, TagId};
 use crate::sim::Entity;
 
 /// The sprites that have a `blocked_by`, in the order that they move: each after its solids, where that is possible.
+/// Those that share a [stack](Mover::stack) are next to one another.
 #[derive(Default)]
 pub(in crate::sim::physics) struct Plan {
     pub(super) movers: Vec<Mover>,
-    /// Room for one sprite's rows, in the order that they move.
-    pub(super) rows: Vec<usize>,
-    /// How often that sprite's movers have pushed each entity in this tick.
+    /// Room for the entities that move together, in order, each by its place among their movers and its row.
+    pub(super) queue: Vec<(u32, u32)>,
+    /// How often those have pushed each entity in this tick.
     pub(super) times_pushed: FxHashMap<Entity, u32>,
 }
 
@@ -24,6 +25,7 @@ pub(super) struct Mover {
     pub tags: Vec<TagId>,
     /// Whether its own entities carry any of those tags.
     pub meets_itself: bool,
+    hud: bool,
 }
 
 /// How a sprite's behaviours bear on the way it meets the ground.
@@ -52,10 +54,16 @@ impl Plan {
             } else if !game.sprites[sprite].blocked_by.is_empty() && !std::mem::replace(&mut seen[sprite.index()], true)
             {
                 waiting.push((sprite, true));
-                waiting.extend(solids(game, sprite).map(|(solid, _)| (solid, false)));
+                waiting.extend(solids(game, sprite).filter(|solid| !seen[solid.index()]).map(|solid| (solid, false)));
             }
         }
-        Self { movers, ..Self::default() }
+        // Falling sprites that block one another all move when the last of them would.
+        let last: FxHashMap<_, _> = movers.iter().zip(0..).filter_map(|(it, nth)| Some((it.stack()?, nth))).collect();
+        let turns =
+            Vec::from_iter(movers.iter().zip(0..).map(|(it, nth)| it.stack().map_or(nth, |stack| last[&stack])));
+        let mut movers = Vec::from_iter(turns.into_iter().zip(movers));
+        movers.sort_by_key(|&(turn, _): &(usize, _)| turn);
+        Self { movers: movers.into_iter().map(|(_, mover)| mover).collect(), ..Self::default() }
     }
 }
 
@@ -68,26 +76,48 @@ impl Mover {
             gait.walks |= matches!(behavior.kind, BehaviorKind::Platformer(_));
             gait.overhead |= matches!(behavior.kind, BehaviorKind::TopDown { .. });
         }
-        let (mut moved, mut tags, mut next) = (vec![sprite], Vec::new(), 0);
-        while let Some(&pusher) = moved.get(next) {
-            next += 1;
-            tags.extend(game.sprites[pusher].blocked_by.iter().map(|entry| entry.0));
-            for (solid, response) in solids(game, pusher) {
-                let gives_way = response == Response::Push || solids(game, solid).any(|(back, _)| back == pusher);
-                if gives_way && !moved.contains(&solid) {
-                    moved.push(solid);
-                }
-            }
-        }
-        tags.sort_unstable();
-        tags.dedup();
+        let tags = tags_in_reach(game, sprite);
         let meets_itself = tags.iter().any(|&tag| game.tags[tag].candidates().any(|solid| solid == sprite));
-        Self { sprite, gait, gravity, tags, meets_itself }
+        Self { sprite, gait, gravity, tags, meets_itself, hud: game.sprites[sprite].hud }
+    }
+
+    /// Stands for the sprites whose entities may pile up with its own, if there are any.
+    pub fn stack(&self) -> Option<(&[TagId], bool)> {
+        (self.meets_itself && self.gait.falls).then_some((&self.tags, self.hud))
     }
 }
 
+/// The tags that block a sprite or whatever it may push, sorted.
+fn tags_in_reach(game: &Game, sprite: SpriteId) -> Vec<TagId> {
+    let (mut waiting, mut moved, mut tags) = (vec![sprite], FxHashSet::from_iter([sprite]), Vec::new());
+    // Those with no sprite left that could give way, whether to a `Push` or not. A thousand sprites may share one.
+    let mut exhausted = FxHashSet::default();
+    while let Some(pusher) = waiting.pop() {
+        for &(tag, response) in &game.sprites[pusher].blocked_by {
+            tags.push(tag);
+            let (pushes, mut any_left) = (response == Response::Push, false);
+            if exhausted.contains(&(tag, pushes)) {
+                continue;
+            }
+            for solid in game.tags[tag].candidates() {
+                let blockers = &game.sprites[solid].blocked_by;
+                let blocks_it = |&(tag, _): &(TagId, _)| {
+                    game.sprites[pusher].tags.contains(&tag) || game.tags[tag].named_in.contains(&pusher)
+                };
+                if pushes || blockers.iter().any(blocks_it) {
+                    waiting.extend(moved.insert(solid).then_some(solid));
+                }
+                any_left |= !blockers.is_empty() && !moved.contains(&solid);
+            }
+            exhausted.extend((!any_left).then_some((tag, pushes)));
+        }
+    }
+    tags.sort_unstable();
+    tags.dedup();
+    tags
+}
+
 /// Every sprite that may block this one.
-fn solids(game: &Game, sprite: SpriteId) -> impl Iterator<Item = (SpriteId, Response)> {
-    let entries = game.sprites[sprite].blocked_by.iter();
-    entries.flat_map(|&(tag, response)| game.tags[tag].candidates().map(move |solid| (solid, response)))
+fn solids(game: &Game, sprite: SpriteId) -> impl Iterator<Item = SpriteId> {
+    game.sprites[sprite].blocked_by.iter().flat_map(|&(tag, _)| game.tags[tag].candidates())
 }

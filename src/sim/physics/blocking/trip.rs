@@ -8,7 +8,7 @@ use super::plan::Gait;
 use super::planes::{self, NOISE, Plane, is_ground};
 use super::solid::{Solid, Stop};
 use crate::collision::{Aabb, Placed};
-use crate::level::Response;
+use crate::level::{MAX_COORDINATE, Response};
 use crate::sim::{Bend, Entity};
 
 /// Overlaps up to this deep, in px, neither block nor eject. It lets a mover glide along a surface, and over its joins,
@@ -208,7 +208,8 @@ impl<'g> Trip<'g> {
             // A bat that catches up gives its own speed and no more, so a rally cannot run away.
             _ => self.rebound(-speed, share, -normal.y * self.pull).max(speed).max(solid.step.dot(normal)),
         };
-        self.pace += normal * (rebound - speed);
+        // A share above 1 multiplies the speed at every bounce.
+        self.pace += normal * (rebound.min(MAX_COORDINATE.into()) - speed);
         self.wish = self.pace;
     }
 
