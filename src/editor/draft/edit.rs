@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use super::trace::Trace;
 use crate::source::ron::{Kind, Node};
 use crate::source::splice::{self, Step};
 use crate::source::{Problem, SourceFile};
@@ -14,6 +15,7 @@ pub struct Edit {
     /// What it changes, as in "the collider of `ship`".
     pub(super) subject: String,
     pub(super) changes: Vec<Change>,
+    trace: Trace,
 }
 
 /// A value that is replaced, added or removed.
@@ -27,18 +29,19 @@ pub(super) struct Change {
 impl Edit {
     pub(super) fn new(file: &SourceFile, subject: String, changes: impl IntoIterator<Item = Change>) -> Self {
         let changes = changes.into_iter().filter(|change| change.before != change.after).collect();
-        Self { path: file.path.clone(), subject, changes }
+        Self { path: file.path.clone(), subject, changes, trace: Trace::default() }
     }
 
     pub(super) fn inverse(&self) -> Self {
         let back =
             |change: &Change| Change { before: change.after.clone(), after: change.before.clone(), ..change.clone() };
-        Self { changes: self.changes.iter().rev().map(back).collect(), ..self.clone() }
+        Self { changes: self.changes.iter().rev().map(back).collect(), trace: self.trace.inverse(), ..self.clone() }
     }
 
     /// The text after this edit, unless a value that it changes is no longer as it was.
     pub(super) fn apply(&self, text: &str) -> Option<String> {
-        self.changes.iter().try_fold(text.to_owned(), |text, change| change.apply(splice::parse(&text).root()?))
+        let change = |text: String, change: &Change| change.apply(splice::parse(&text).root()?);
+        self.trace.apply(text, || self.changes.iter().try_fold(text.to_owned(), change))
     }
 
     /// Why it does not apply.

@@ -5,6 +5,7 @@ mod disk;
 mod edit;
 mod grid;
 pub(super) mod placed;
+mod trace;
 pub(super) mod value;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -173,3 +173,18 @@ fn a_full_disk_keeps_the_edit_and_the_file() {
     assert_eq!(read(&folder, "level.ron"), text);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2, "only the level and its picture are left");
 }
+
+#[test]
+fn undoing_a_saved_deletion_restores_even_odd_spacing() {
+    let folder = Folder::new();
+    let level =
+        "(sprites: {\"a\": ()}, place: [(sprite: \"a\"),(sprite: \"a\", z: 1) /* ż */  ,\t(sprite: \"a\", z: 2)])";
+    for index in 0..3 {
+        let mut draft = Draft::open(&folder.write("level.ron", level)).unwrap();
+        draft.apply(placed(&draft, index).delete().unwrap()).unwrap();
+        draft.save().unwrap();
+        draft.undo().unwrap();
+        draft.save().unwrap();
+        assert_eq!(read(&folder, "level.ron"), level);
+    }
+}
