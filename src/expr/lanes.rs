@@ -4,6 +4,8 @@ use super::eval::{Binary, Expr, Ternary, Unary};
 
 /// The most values in a block.
 pub const LANES: usize = 128;
+/// Each level of an expression holds two blocks on the stack, of which Windows gives a program 1 MiB.
+const DEEPEST: u32 = 64;
 
 /// Runs `$body` with `$value` as a constant for each of the listed variants, so that a loop in it has no `match` left.
 macro_rules! specialise {
@@ -20,14 +22,19 @@ macro_rules! specialise {
 pub(crate) use specialise;
 
 impl<R> Expr<R> {
-    /// Whether it draws no random number, and all that it reads is `allowed`.
+    /// Whether it can be worked out in lanes: it is not too deep, draws no random number, and reads only what is `allowed`.
     pub fn reads_only(&self, allowed: &impl Fn(&R) -> bool) -> bool {
+        self.fits_lanes(DEEPEST, allowed)
+    }
+
+    fn fits_lanes(&self, depth: u32, allowed: &impl Fn(&R) -> bool) -> bool {
+        let fits = |operand: &Self| depth > 0 && operand.fits_lanes(depth - 1, allowed);
         match self {
             Self::Constant(_) => true,
             Self::Read(what) => allowed(what),
-            Self::Unary(_, operand) => operand.reads_only(allowed),
-            Self::Binary(op, operands) => *op != Binary::Random && operands.iter().all(|it| it.reads_only(allowed)),
-            Self::Ternary(_, operands) => operands.iter().all(|it| it.reads_only(allowed)),
+            Self::Unary(_, operand) => fits(operand),
+            Self::Binary(op, operands) => *op != Binary::Random && operands.iter().all(fits),
+            Self::Ternary(_, operands) => operands.iter().all(fits),
         }
     }
 

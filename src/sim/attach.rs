@@ -14,6 +14,7 @@ struct Link {
     holder: Option<Entity>,
     offset: Vec2,
     turn: bool,
+    to_parent: bool,
     done: bool,
 }
 
@@ -31,11 +32,19 @@ impl Run<'_> {
         for (sprite, behavior) in self.behaviors() {
             let BehaviorKind::Attach { to, offset, turn } = &behavior.kind else { continue };
             self.each(sprite, behavior, |run, me, active| {
-                let holder = run.entity(*to);
+                let holder = run.entity(*to).filter(|&holder| holder != me);
                 let spawned = run.world.tables[sprite].detail[me.row as usize].parent != super::Handle::NOBODY;
                 if active && (holder.is_some() || (*to == Subject::Parent && spawned)) {
                     let (id, offset) = (run.world.id(run.game, me), run.vector(offset));
-                    links.push(Link { id, me, holder, offset, turn: *turn, done: false });
+                    links.push(Link {
+                        id,
+                        me,
+                        holder,
+                        offset,
+                        turn: *turn,
+                        to_parent: *to == Subject::Parent,
+                        done: false,
+                    });
                 }
             });
         }
@@ -58,10 +67,10 @@ impl Run<'_> {
         self.work.attachments = Scratch { links, chain };
     }
 
-    fn hold(&mut self, Link { me, holder, offset, turn, .. }: Link) {
+    fn hold(&mut self, Link { me, holder, offset, turn, to_parent, .. }: Link) {
         let Some(holder) = holder.filter(|&holder| self.world.is_alive(holder)) else {
             // The chain of causes starts here, so it cannot be too long.
-            _ = self.destroy(me);
+            _ = to_parent.then(|| self.destroy(me));
             return;
         };
         let (table, row) = (&self.world.tables[holder.sprite], holder.row as usize);

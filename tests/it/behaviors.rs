@@ -245,3 +245,40 @@ fn what_a_wall_stops_keeps_its_heading() {
     play.tick(&[press("down")]);
     assert_eq!(["a.speed", "a.heading"].map(|it| play.get(it)), [0.0, 90.0]);
 }
+
+#[test]
+fn a_stack_stands_on_the_confines_edge_until_a_press_crushes_it_there() {
+    let mut play = start(
+        r#"(sprites: {
+            "box": (collider: Box(size: (20, 20)), behaviors: [Gravity(900), Confine], blocked_by: {"box": Slide, "press": Slide}),
+            "press": (collider: Box(size: (40, 40)), velocity: (0, 60)),
+        }, place: [
+            (sprite: "box", at: (400, 590)), (sprite: "box", at: (400, 570)), (sprite: "box", at: (400, 550), name: "top"),
+            (sprite: "box", at: (100, 590), name: "lone"), (sprite: "press", at: (100, 440)),
+        ])"#,
+    );
+    play.run(115);
+    near(&mut play, "top.y", 550.0);
+    assert_eq!(
+        ["top.grounded", "box.grounded", "top.crushed", "lone.crushed"].map(|it| play.get(it)),
+        [1.0, 1.0, 0.0, 0.0]
+    );
+    play.run(10);
+    assert_eq!(["lone.crushed", "lone.y"].map(|it| play.get(it)), [1.0, 590.0]);
+}
+
+#[test]
+fn what_is_attached_to_a_tag_outlives_its_holder_and_never_holds_itself() {
+    let mut play = start(
+        r#"(sprites: {
+            "ship": (rules: [(on: Start, do: [Spawn(sprite: "turret")]), (on: After(0.1), do: [Destroy(Self)])]),
+            "turret": (behaviors: [Attach(to: "parent")]), "marker": (behaviors: [Attach(to: "turret")]),
+            "duck": (behaviors: [Attach(to: "duck", offset: (-20, 0))]),
+        }, place: [(sprite: "ship"), (sprite: "marker"), (sprite: "duck", at: (400, 0)), (sprite: "duck", name: "young")])"#,
+    );
+    play.run(20);
+    assert_eq!(
+        ["count(turret)", "count(marker)", "duck.x", "young.x"].map(|it| play.get(it)),
+        [0.0, 1.0, 400.0, 380.0]
+    );
+}

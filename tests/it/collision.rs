@@ -304,3 +304,17 @@ fn a_name_that_many_share_is_searched_as_a_tag_is() {
     });
     assert_eq!(states[0], states[1]);
 }
+
+#[test]
+fn a_rider_is_carried_wherever_its_anchor_and_its_carriers_lie() {
+    let mut play = start(
+        r#"(sprites: {
+            "floor": (collider: Box(size: (900, 20)), tags: ["solid"]),
+            "thing": (tags: ["solid"], behaviors: [Gravity(900)], blocked_by: {"solid": Slide}),
+            "rider": (like: "thing", collider: Box(size: (20, 20)), anchor: Bottom),
+            "cart": (like: "thing", collider: Box(size: (60, 20), offset: (0, 50)), velocity: (60, 0)),
+        }, place: [(sprite: "floor", at: (0, 70)), (sprite: "rider", at: (0, 40)), (sprite: "cart")])"#,
+    );
+    play.run(60);
+    assert_eq!(["cart.x", "rider.x", "rider.y"].map(|it| play.get(it).round()), [60.0, 60.0, 40.0]);
+}

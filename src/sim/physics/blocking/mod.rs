@@ -50,7 +50,7 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
         let dt = world.dt(game.sprites[together[0].sprite].hud);
         together.iter().for_each(|mover| world.tables[mover.sprite].unbend());
         if dt != 0.0 {
-            line_up(world, together, &mut queue);
+            line_up(game, world, together, &mut queue);
             space.blocking.times_pushed.clear();
             outcome =
                 outcome.and(Traffic::new(game, world, space, &together[0], dt, &found).move_all(together, &queue));
@@ -61,15 +61,17 @@ pub(super) fn advance(game: &Game, world: &mut World, space: &mut Space) -> Resu
 }
 
 /// Lists the entities of some movers in the order that they move.
-fn line_up(world: &World, movers: &[Mover], queue: &mut Vec<(u32, u32)>) {
+fn line_up(game: &Game, world: &World, movers: &[Mover], queue: &mut Vec<(Entity, u32, f32)>) {
+    let stacks = movers[0].stack().is_some();
+    let foot = |entity| world.body(game, entity).map_or(0.0, |(shape, transform)| shape.bounds(&transform).max.y);
     queue.clear();
-    for (mover, nth) in movers.iter().zip(0..) {
-        queue.extend(world.tables[mover.sprite].live_rows().map(|row| (nth, row as u32)));
+    for (&Mover { sprite, .. }, nth) in movers.iter().zip(0..) {
+        let entities = world.tables[sprite].live_rows().map(|row| Entity { sprite, row: row as u32 });
+        queue.extend(entities.map(|entity| (entity, nth, if stacks { foot(entity) } else { 0.0 })));
     }
-    if movers[0].stack().is_some() {
+    if stacks {
         // From the bottom up, so that each rides on one that has moved already.
-        let height = |(nth, row): (u32, u32)| world.tables[movers[nth as usize].sprite].position[row as usize].y;
-        queue.sort_unstable_by(|&a, &b| height(b).total_cmp(&height(a)).then(a.cmp(&b)));
+        queue.sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then((a.1, a.0).cmp(&(b.1, b.0))));
     }
 }
 
@@ -121,14 +123,16 @@ impl<'g, 'w> Traffic<'g, 'w> {
         self.found.get() > MAX_CONTACTS
     }
 
-    fn move_all(mut self, movers: &'w [Mover], queue: &[(u32, u32)]) -> Result<(), Breach> {
-        for &(nth, row) in queue {
+    fn move_all(mut self, movers: &'w [Mover], queue: &[(Entity, u32, f32)]) -> Result<(), Breach> {
+        for &(entity, nth, _) in queue {
             self.mover = &movers[nth as usize];
             if self.is_crowded() {
                 self.space.blocked.clear();
                 return Err(Breach::Crowded(self.mover.sprite));
             }
-            self.move_one(Entity { sprite: self.mover.sprite, row });
+            self.move_one(entity);
+            // At once, or what rests on it would follow it out.
+            confine::put_back(self.game, self.world, entity);
         }
         self.outcome
     }
@@ -157,6 +161,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
         let pinched = trip.squeeze > 0.0 || start == Start::Stuck;
         let crushed = trip.squeeze > trip.slop || (pinched && trip.surroundings().deepest(DVec2::ZERO).is_some());
+        let crushed = crushed || trip.is_caught_short(confine::allowed(self.game, self.world, me, trip.offset));
         let table = &mut self.world.tables[me.sprite];
         table.set_flag(row, flag::CRUSHED, crushed);
         table.set_flag(
@@ -259,7 +264,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     /// Slides an entity out of others that it blocks in turn, passing through them all. Returns whether it moved.
     fn part(&mut self, entity: Entity, motion: DVec2) -> bool {
-        self.set_out(entity, motion, true).is_some_and(|mut trip| {
+        self.set_out(entity, confine::allowed(self.game, self.world, entity, motion), true).is_some_and(|mut trip| {
             trip.solids.iter_mut().for_each(|solid| solid.ignored = solid.mutual.is_some());
             trip.run(self);
             self.arrive(trip)

@@ -10,8 +10,8 @@ use crate::sim::Entity;
 #[derive(Default)]
 pub(in crate::sim::physics) struct Plan {
     pub(super) movers: Vec<Mover>,
-    /// Room for the entities that move together, in order, each by its place among their movers and its row.
-    pub(super) queue: Vec<(u32, u32)>,
+    /// Room for the entities that move together, in order, each with its place among their movers and its lowest y.
+    pub(super) queue: Vec<(Entity, u32, f32)>,
     /// How often those have pushed each entity in this tick.
     pub(super) times_pushed: FxHashMap<Entity, u32>,
 }

@@ -313,6 +313,14 @@ impl<'g> Trip<'g> {
         self.solids[index].ignored = true;
     }
 
+    /// Whether a moving solid would be in it, had it come only as far as `offset`.
+    pub fn is_caught_short(&self, offset: DVec2) -> bool {
+        let body = self.origin.shifted(offset);
+        let catches =
+            |solid: &Solid| solid.drives() && solid.may_trap(&body.bounds()) && body.sunk_into(&solid.end, self.slop);
+        offset != self.offset && self.solids.iter().any(catches)
+    }
+
     /// The corners of the finished trip, unless it was as good as straight.
     pub fn bends(&self) -> Option<impl Iterator<Item = Bend>> {
         let detour = |&(time, offset): &(f64, DVec2)| (offset - self.offset * time).as_vec2();
