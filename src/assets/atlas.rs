@@ -56,14 +56,14 @@ impl Atlas {
         let mut page = |written: Option<&str>| {
             let named = written.map(|written| sources.beside(path, written));
             let twin = path.with_extension("png");
-            let named = named.filter(|named| sources.hash(named).is_some() || sources.hash(&twin).is_none());
+            let named = named.filter(|named| sources.has(named) || !sources.has(&twin));
             Ok(Arc::clone(&library.image(sources, &named.unwrap_or(twin))?.frames[0]))
         };
         let text = decode_text(bytes)?;
         let mut atlas = if text.trim_start().starts_with('<') {
             starling(&text, &mut page)
         } else {
-            texture_packer(&text, &mut page)
+            texture_packer(&text, &mut page, &library.budget)
         }?;
         if atlas.regions.is_empty() {
             return Err(Problem::new("it lists no frames").help("export it as Starling XML or TexturePacker JSON"));
@@ -259,9 +259,12 @@ struct JsonTag {
     to: u32,
     #[serde(default)]
     direction: Direction,
+    /// Aseprite writes this number in quotes.
+    #[serde(default)]
+    repeat: Value,
 }
 
-fn texture_packer(text: &str, page: &mut Pages) -> Result<Atlas, Problem> {
+fn texture_packer(text: &str, page: &mut Pages, budget: &Budget) -> Result<Atlas, Problem> {
     let mut file: JsonPage = serde_json::from_str(text).map_err(damaged)?;
     let meta = file.meta.take().unwrap_or_default();
     let mut atlas = Atlas::default();
@@ -296,8 +299,10 @@ fn texture_packer(text: &str, page: &mut Pages) -> Result<Atlas, Problem> {
         });
     }
     let seconds = Vec::from_iter(atlas.regions.iter().map(|region| region.seconds));
-    for JsonTag { name, from, to, direction } in meta.frame_tags {
-        atlas.animations.push(Clip::tagged(name, from..=to, direction, 0, &seconds)?);
+    for JsonTag { name, from, to, direction, repeat } in meta.frame_tags {
+        let times = if repeat.is_null() { Ok(0) } else { repeat.to_string().trim_matches('"').parse() };
+        let times = times.map_err(|_| damaged(format!("the tag `{name}` repeats {repeat} times")))?;
+        atlas.animations.push(Clip::tagged(name, from..=to, direction, times, &seconds, budget)?);
     }
     Ok(atlas)
 }

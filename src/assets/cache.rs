@@ -21,11 +21,11 @@ impl Seen {
     }
 }
 
-/// The files that something was decoded from, each with a hash of its content.
+/// The files that something was decoded from, each with a hash of its content unless it was missing.
 pub(super) struct Sources<'a> {
     pub files: &'a Files,
     seen: &'a Seen,
-    hashes: Vec<(PathBuf, u64)>,
+    hashes: Vec<(PathBuf, Option<u64>)>,
 }
 
 impl<'a> Sources<'a> {
@@ -35,8 +35,15 @@ impl<'a> Sources<'a> {
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Arc<[u8]>, Problem> {
         let (bytes, hash) = self.look_at(path)?;
-        self.hashes.push((path.to_owned(), hash));
+        self.hashes.push((path.to_owned(), Some(hash)));
         Ok(bytes)
+    }
+
+    /// Whether a file can be read. What is being decoded then depends on that.
+    pub(super) fn has(&mut self, path: &Path) -> bool {
+        let hash = self.hash(path);
+        self.hashes.push((path.to_owned(), hash));
+        hash.is_some()
     }
 
     fn look_at(&self, path: &Path) -> Result<(Arc<[u8]>, u64), Problem> {
@@ -47,7 +54,7 @@ impl<'a> Sources<'a> {
     }
 
     /// A hash of a file's content, if it can be read.
-    pub(super) fn hash(&self, path: &Path) -> Option<u64> {
+    fn hash(&self, path: &Path) -> Option<u64> {
         let known = lock(&self.seen.0).get(&(self.files.id, path.to_owned())).copied();
         known.or_else(|| Some(self.look_at(path).ok()?.1))
     }
@@ -64,7 +71,7 @@ type Key = (PathBuf, Option<String>, Option<UVec2>);
 
 #[derive(Debug)]
 enum Entry<T> {
-    Decoded(Arc<T>, Vec<(PathBuf, u64)>),
+    Decoded(Arc<T>, Vec<(PathBuf, Option<u64>)>),
     /// Why it could not be decoded from the [`Files`] with this id.
     Refused(u64, Problem),
 }
@@ -95,7 +102,7 @@ impl<T> Cache<T> {
         let slot = Arc::clone(lock(&self.0).entry((path.into(), fragment.map(String::from), sheet)).or_default());
         let mut slot = lock(&slot);
         slot.take_if(|entry| match entry {
-            Entry::Decoded(_, hashes) => hashes.iter().any(|(path, hash)| asker.hash(path) != Some(*hash)),
+            Entry::Decoded(_, hashes) => hashes.iter().any(|(path, hash)| asker.hash(path) != *hash),
             Entry::Refused(id, _) => *id != asker.files.id,
         });
         let entry = slot.get_or_insert_with(|| {

@@ -96,10 +96,12 @@ impl Clip {
         direction: Direction,
         times: u32,
         seconds: &[f32],
+        budget: &Budget,
     ) -> Result<Self, Problem> {
         if frames.is_empty() || *frames.end() as usize >= seconds.len() {
             return Err(super::damaged(format!("the tag `{name}` names frames that are not there")));
         }
+        budget.spend((size_of::<(u32, f32)>() * frames.clone().count()) as u64 * u64::from(times.max(2)))?;
         let mut pass = Vec::from_iter(frames.map(|frame| (frame, seconds[frame as usize])));
         if matches!(direction, Direction::Reverse | Direction::PingPongReverse) {
             pass.reverse();

@@ -49,8 +49,9 @@ impl Sound {
                 continue;
             }
             let buffer = decoder.decode(&packet).map_err(refused)?;
-            // Twice over, because the samples are copied once at the end.
-            budget.spend(2 * (buffer.frames() * size_of::<Frame>()) as u64)?;
+            budget.spend((buffer.frames() * size_of::<Frame>()) as u64)?;
+            // The samples are copied once at the end.
+            budget.afford(size_of_val(&frames[..]) as u64)?;
             buffer.copy_to_vec_interleaved(&mut samples);
             match buffer.spec().channels().count() {
                 1 => frames.extend(samples.iter().copied().map(Frame::from_mono)),

@@ -5,15 +5,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
 use image::{ImageFormat, RgbaImage};
+use percent_encoding::percent_decode_str;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Group, ImageHrefResolver, ImageKind, Options, Paint, Resolvers, Tree};
 use roxmltree::Node;
+use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::cache::Sources;
 use super::xml::{self, Element};
 use super::{Frame, Picture, damaged, raster};
-use crate::source::{Problem, decode_text, read_limited};
+use crate::source::{Problem, decode_text, excerpt, read_limited};
 
 const GZIP: &[u8] = &[0x1F, 0x8B];
 /// How deep elements may nest. Drawing recurses, on threads with small stacks.
@@ -41,7 +43,17 @@ pub(super) fn decode(bytes: &[u8], path: &Path, sources: &mut Sources, budget: &
         return Err(Problem::new(format!("it holds a <{root}>, not a picture"))
             .help("an atlas's name ends in .xml, and a Tiled map goes in `maps`"));
     }
-    if let Some(node) = document.descendants().find(is_lettering) {
+    let uses = Vec::from_iter(document.descendants().filter_map(|node| Some((node, used_by(node)?))));
+    if let Some(&(node, link)) =
+        uses.iter().find(|(node, link)| !link.starts_with('#') && !node.ancestors().any(is_hidden))
+    {
+        let problem = Problem::new(format!("its <use> of `{}` leads to another file", excerpt(link)));
+        return Err(Element::of(node).blame(problem.help("paste those shapes into this one")));
+    }
+    let used = FxHashSet::from_iter(uses.iter().filter_map(|(_, link)| link.strip_prefix('#')));
+    let is_used = |node: Node| node.attribute("id").is_some_and(|id| used.contains(id));
+    let is_shown = |node: &Node| !node.ancestors().any(is_hidden) || node.ancestors().any(is_used);
+    if let Some(node) = document.descendants().filter(is_lettering).find(is_shown) {
         let problem =
             Problem::new(format!("its <{}> cannot be drawn, as fonts differ between machines", node.tag_name().name()));
         return Err(Element::of(node).blame(problem.help("convert text to paths (in Inkscape, Path > Object to Path)")));
@@ -56,7 +68,8 @@ pub(super) fn decode(bytes: &[u8], path: &Path, sources: &mut Sources, budget: &
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|_, bytes, _, _| inner(&|_| Ok(Arc::clone(&bytes)))),
         resolve_string: Box::new(|link, _, _| {
-            inner(&|sources| Ok(Arc::new(sources.read(&sources.beside(path, link))?.to_vec())))
+            let link = percent_decode_str(link.strip_prefix("file://").unwrap_or(link)).decode_utf8_lossy();
+            inner(&|sources| Ok(Arc::new(sources.read(&sources.beside(path, &link))?.to_vec())))
         }),
     };
     let tree =
@@ -102,6 +115,19 @@ fn scratch_bytes(group: &Group, outer: Transform, widest: Vec2) -> f32 {
     let layers = 1 + group.filters().iter().map(|filter| filter.nodes().len()).sum::<usize>();
     let own = layer.map_or(0.0, |area| layers as f32 * bytes(Vec2::new(area.width(), area.height()).min(widest)));
     own + group.children().iter().map(child).fold(0.0, f32::max)
+}
+
+/// The link of a `<use>`.
+fn used_by<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    let link = node.attributes().find(|attribute| attribute.name() == "href").filter(|_| node.has_tag_name("use"))?;
+    Some(link.value().trim())
+}
+
+/// Whether the node is switched off, as a hidden layer is.
+fn is_hidden(node: Node) -> bool {
+    let mut styles = node.attribute("style").unwrap_or_default().rsplit(';').filter_map(|style| style.split_once(':'));
+    let styled = styles.find(|(name, _)| name.trim() == "display").map(|(_, value)| value);
+    styled.or(node.attribute("display")).is_some_and(|display| display.trim() == "none")
 }
 
 /// Whether the node shows words. Within a `<switch>`, foreign content has a stand-in.

@@ -54,6 +54,12 @@ impl Project {
             let open = doubts.into_iter().filter(|(doubt, _)| !games.iter().any(|game| doubt.is_settled_by(game)));
             diagnostics.extend(open.map(|(_, error)| error).take_while(|_| ledger.count_error(true).is_none()));
         }
+        // A path in a level has been blamed where it stands. These are in maps, atlases and drawings.
+        let blamed = FxHashSet::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.problem.clone()));
+        let unportable =
+            files.touched().into_iter().filter_map(|path| files.portability(&path).filter(|_| path.is_file()));
+        let unblamed = unportable.filter(|problem| !blamed.contains(problem));
+        diagnostics.extend(unblamed.map(|problem| Diagnostic { severity: Severity::Warning, problem, site: None }));
         Diagnostic::dedup(&mut diagnostics);
         let project = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(Self { games });
         library.sweep();

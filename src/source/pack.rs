@@ -130,8 +130,18 @@ pub fn pack(files: &Files, level: &Path, prefix: Vec<u8>, mut progress: impl FnM
     let failed = |error: ZipError| Problem::new(format!("cannot write the pack: {error}"));
     let whole =
         |path: &Path| std::path::absolute(path).map(|path| tidy(&path, |_| false)).map_err(|e| failed(e.into()));
-    let paths = files.touched().into_iter().map(|path| Ok((whole(&path)?, path)));
-    let paths = paths.collect::<Result<BTreeMap<_, _>, Problem>>()?;
+    let mut paths = BTreeMap::new();
+    for path in files.touched() {
+        // A loader may have looked for a file in vain, and then made do with another.
+        let Ok(bytes) = files.read(&path) else { continue };
+        if let Some(twin) = paths.insert(whole(&path)?, path.clone())
+            && files.read(&twin)? != bytes
+        {
+            let (path, twin) = (path.display(), twin.display());
+            return Err(Problem::new(format!("`{path}` and `{twin}` are different files, but would be one in a pack"))
+                .help("a pack has no links, so `..` cannot lead out of a linked folder: rename one of the two"));
+        }
+    }
     let level = whole(level)?;
     let climbed = files.climbed().iter().map(|folder| whole(folder)).collect::<Result<Vec<_>, _>>()?;
     let root =
@@ -155,8 +165,7 @@ pub fn pack(files: &Files, level: &Path, prefix: Vec<u8>, mut progress: impl FnM
     add(MANIFEST, manifest.to_string().as_bytes()).map_err(failed)?;
     let mut content = 0;
     for (whole, path) in &paths {
-        // A loader may have looked for a file in vain, and then made do with another.
-        let Ok(bytes) = files.read(path) else { continue };
+        let bytes = files.read(path)?;
         content += bytes.len() as u128;
         if content > LARGEST_CONTENT {
             return Err(too_large());

@@ -228,6 +228,10 @@ fn a_fragment_picks_a_tag_or_a_slice() {
     assert_eq!((pixels(&duck.frames[0])[0], &duck.animations[0].steps[..]), (BLUE, &[(0, 0.2)][..]));
     assert_eq!(pixels(&load(hero(), "#head").unwrap().frames[0]), [GREEN]);
     refused(load(hero(), "#dukc"), &["did you mean `duck`"]);
+    // The whole of it would pass the limit of memory.
+    let mut frames = vec![vec![]; 600];
+    frames[0].push(tag("one", [7, 7], 0, 0));
+    assert_eq!(load(sprite(1024, 32, &frames), "#one").unwrap().frames.len(), 1);
 }
 
 #[test]

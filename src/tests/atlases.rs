@@ -70,13 +70,21 @@ fn in_a_level_trimming_moves_no_collider_and_runs_play() {
 #[test]
 fn an_export_from_aseprite_keeps_its_tags_and_durations() {
     let frame = |x| format!(r#"{{"filename": "{x}", "frame": {{"x": {x}, "y": 0, "w": 1, "h": 1}}, "duration": 250}}"#);
-    let tags = r#"[{"name": "blink", "from": 0, "to": 2, "direction": "pingpong_reverse"}]"#;
+    let tags = r#"[{"name": "blink", "from": 0, "to": 2, "direction": "pingpong_reverse"},
+        {"name": "die", "from": 0, "to": 1, "repeat": "2"}]"#;
     let shelf = shelf();
     shelf.put(
         "sheet.json",
         format!(r#"{{"frames": [{}], "meta": {{"frameTags": {tags}}}}}"#, [0, 1, 2].map(frame).join(",")),
     );
     assert_eq!(shelf.picture("sheet.json").unwrap().animations[0].steps, [2, 1, 0, 1].map(|frame| (frame, 0.25)));
+    let die = &shelf.picture("sheet.json").unwrap().animations[1];
+    assert_eq!((die.steps.len(), die.repeat), (4, false));
+    shelf.put(
+        "sheet.json",
+        std::fs::read_to_string(shelf.path("sheet.json")).unwrap().replace(r#""2"}"#, r#""4000000000"}"#),
+    );
+    refused(shelf.picture("sheet.json"), &["2 GiB"]);
 }
 
 #[test]
@@ -112,4 +120,11 @@ fn a_damaged_atlas_is_refused_or_sound() {
             }
         }
     }
+}
+
+#[test]
+fn the_picture_that_an_atlas_names_is_taken_up_when_it_appears() {
+    let shelf = shelf();
+    assert_eq!(shelf.put("sheet.xml", STARLING).pixels("sheet.xml#hero_jump_01"), [RED]);
+    assert_eq!(shelf.put("renamed.png", png(4, &[BLUE; 12])).pixels("sheet.xml#hero_jump_01"), [BLUE]);
 }

@@ -73,6 +73,8 @@ fn svg_is_drawn_with_straight_alpha_and_its_inner_pictures() {
     shelf.put("a.svg", svg(&format!(r#"<image href="b.png"/><image x="1" href="data:image/png;base64,{embedded}"/>"#)));
     assert_eq!(shelf.put("b.png", png(1, &[GREEN])).pixels("a.svg"), [GREEN, BLUE]);
     assert_eq!(shelf.put("b.png", png(1, &[RED])).pixels("a.svg"), [RED, BLUE]);
+    shelf.put("a.svg", svg(r#"<image href="my%20b.png"/>"#));
+    assert_eq!(shelf.put("my b.png", png(1, &[RED])).pixels("a.svg"), [RED, CLEAR]);
 }
 
 #[test]
@@ -80,6 +82,10 @@ fn nothing_in_an_svg_is_dropped() {
     let shelf = Shelf::new();
     let load = |body: &str| shelf.put("a.svg", svg(body)).picture("a.svg");
     refused(load("\n<text>Hello</text>"), &["a.svg", "line 2", "convert text to paths"]);
+    refused(load(r##"<use href="parts.svg#a"/>"##), &["parts.svg", "another file"]);
+    let hidden = r#"<g style="fill:red; display: none"><text id="note">Hello</text></g>"#;
+    assert!(load(hidden).is_ok());
+    refused(load(&format!(r##"{hidden}<use href="#note"/>"##)), &["convert text to paths"]);
     refused(load(r#"<image href="gone.png"/>"#), &["a.svg", "gone.png"]);
     refused(load(r#"<image href="data:image/png;base64,iVBORw0KGgo="/>"#), &["<image>", "damaged"]);
     refused(load(&("<g>".repeat(100_000) + &"</g>".repeat(100_000))), &["a.svg"]);

@@ -29,9 +29,13 @@ const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
 const REFERENCE: u16 = 64;
 
-pub(super) fn frames(file: &RawFile, budget: &Budget) -> Result<Vec<RgbaImage>, Problem> {
-    let size = UVec2::new(file.header.width.into(), file.header.height.into());
-    budget.spend_on_frames(size, file.frames.len() as u64)?;
+/// The `wanted` frames, for which the caller has found room.
+pub(super) fn frames(
+    file: &RawFile,
+    size: UVec2,
+    wanted: std::ops::Range<usize>,
+    budget: &Budget,
+) -> Result<Vec<RgbaImage>, Problem> {
     let mut sprite = Sprite {
         file,
         budget,
@@ -51,7 +55,8 @@ pub(super) fn frames(file: &RawFile, budget: &Budget) -> Result<Vec<RgbaImage>, 
             }
         }
     }
-    file.frames.iter().map(|frame| sprite.frame(frame)).collect()
+    file.frames[..wanted.start].iter().for_each(|frame| sprite.update_palette(frame));
+    file.frames[wanted].iter().map(|frame| sprite.frame(frame)).collect()
 }
 
 struct Sprite<'a> {

@@ -4,13 +4,15 @@ mod blend;
 mod flatten;
 mod read;
 
+use std::ops::Range;
+
 use aseprite_loader::binary::chunk::Chunk;
 use aseprite_loader::binary::chunks::slice::{SliceChunk, SliceKey};
 use aseprite_loader::binary::chunks::tags::{AnimationDirection, Tag};
 use glam::{IVec2, UVec2, Vec2};
 use image::{RgbaImage, imageops};
 
-use super::budget::Budget;
+use super::budget::{Budget, check_size, frame_bytes};
 use super::picture::{Direction, Marks};
 use super::{Clip, Frame, Picture, damaged};
 use crate::collision::Aabb;
@@ -36,25 +38,30 @@ pub(super) fn decode(bytes: &[u8], fragment: Option<&str>, budget: &Budget) -> R
     if animations.is_empty() && seconds.len() > 1 {
         animations.push(Clip::unnamed((0..).zip(seconds).collect()));
     }
-    let images = flatten::frames(&file, budget)?;
-    let marks = (0..images.len() as u32).map(|frame| marks(&slices, frame));
-
-    let Some(name) = fragment else {
-        let marks = marks.collect();
-        return Ok(Picture { animations, marks, ..Picture::of(images.into_iter().map(Frame::new)) });
+    let size = UVec2::new(file.header.width.into(), file.header.height.into());
+    let whole_frames = |range: Range<usize>| {
+        budget.spend_on_frames(size, range.len() as u64)?;
+        let marks = range.clone().map(|frame| marks(&slices, frame as u32)).collect();
+        Ok::<_, Problem>(Picture {
+            marks,
+            ..Picture::of(flatten::frames(&file, size, range, budget)?.into_iter().map(Frame::new))
+        })
     };
+
+    let all = 0..file.frames.len();
+    let Some(name) = fragment else { return Ok(Picture { animations, ..whole_frames(all)? }) };
     if let Some(index) = tags.iter().position(|tag| tag.name == name) {
         let (first, count) = (usize::from(*tags[index].frames.start()), tags[index].frames.len());
         let mut clip = animations.swap_remove(index);
         clip.steps.iter_mut().for_each(|(frame, _)| *frame -= first as u32);
-        let marks = marks.skip(first).take(count).collect();
-        let frames = images.into_iter().skip(first).take(count).map(Frame::new);
-        return Ok(Picture { animations: vec![clip], marks, ..Picture::of(frames) });
+        return Ok(Picture { animations: vec![clip], ..whole_frames(first..first + count)? });
     }
     let known = tags.iter().map(|tag| tag.name).chain(slices.iter().map(|slice| slice.name));
     let slice =
         slices.iter().find(|slice| slice.name == name).ok_or_else(|| Problem::unknown("tag or slice", name, known))?;
-    Ok(Picture { animations, ..cropped(&images, slice, budget)? })
+    check_size(size)?;
+    budget.afford(frame_bytes(size) * all.len() as u64)?;
+    Ok(Picture { animations, ..cropped(&flatten::frames(&file, size, all, budget)?, slice, budget)? })
 }
 
 fn clip(tag: &Tag, seconds: &[f32], budget: &Budget) -> Result<Clip, Problem> {
@@ -65,9 +72,8 @@ fn clip(tag: &Tag, seconds: &[f32], budget: &Budget) -> Result<Clip, Problem> {
         AnimationDirection::PingPongReverse => Direction::PingPongReverse,
         AnimationDirection::Unknown(code) => return Err(too_new(format!("direction {code}"))),
     };
-    budget.spend((size_of::<(u32, f32)>() * tag.frames.len()) as u64 * u64::from(tag.animation_repeat.max(2)))?;
     let frames = u32::from(*tag.frames.start())..=u32::from(*tag.frames.end());
-    Clip::tagged(tag.name.into(), frames, direction, tag.animation_repeat.into(), seconds)
+    Clip::tagged(tag.name.into(), frames, direction, tag.animation_repeat.into(), seconds, budget)
 }
 
 /// The slice named `hitbox` is the hitbox. The pivot is that of the slice named `pivot`, or of the first that has one.

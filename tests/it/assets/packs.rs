@@ -119,3 +119,29 @@ fn other_archives_and_damaged_packs_are_refused() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn two_files_that_a_link_keeps_apart_are_not_packed_as_one() {
+    let shelf = Shelf::new();
+    shelf.put("shared/levels/lib.ron", r#"(sprites: {"a": (image: "../a.png")})"#).put("shared/a.png", png(1, &[RED]));
+    shelf.put("game/a.ron", r#"(include: ["levels/lib.ron"], sprites: {"b": (image: "a.png")})"#);
+    shelf.put("game/a.png", png(1, &[BLUE]));
+    std::os::unix::fs::symlink("../shared/levels", shelf.path("game/levels")).unwrap();
+    shelf.fails("pack game/a.ron -o a.pack", &["different files", "rename"]);
+}
+
+#[test]
+fn a_file_that_was_looked_for_in_vain_leaves_no_trace_in_a_pack() {
+    let (shelf, atlas) = (
+        Shelf::new(),
+        r#"<TextureAtlas imagePath="/gone/a.png"><SubTexture name="a" x="0" y="0" width="1" height="1"/></TextureAtlas>"#,
+    );
+    let [one, two] = ["one", "two"].map(|folder| {
+        shelf.put(&format!("{folder}/a.xml"), atlas).put(&format!("{folder}/a.png"), png(1, &[RED]));
+        shelf.put(&format!("{folder}/a.ron"), r#"(sprites: {"a": (image: "a.xml#a")})"#);
+        shelf.output(&format!("pack {folder}/a.ron -o a.pack"));
+        shelf.read("a.pack")
+    });
+    assert!(one == two);
+}

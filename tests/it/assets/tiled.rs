@@ -267,3 +267,13 @@ fn what_was_destroyed_stays_so_when_layers_are_swapped_or_change_their_parallax(
         assert_eq!(Vec::from_iter(state["entities"].as_array().unwrap().iter().map(|it| &it["id"])), ids);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_path_inside_a_map_that_would_fail_elsewhere_is_flagged() {
+    let shelf = shelf();
+    shelf.put("a.ron", r#"(maps: [Tiled("a.tmx")])"#).put("art\\sky.png", png(1, &[BLUE]));
+    shelf.put("a.tmx", tmx("", r#"<imagelayer><image source="art\sky.png"/></imagelayer>"#));
+    let (status, out, told) = shelf.run("check a.ron");
+    assert!(status == 0 && (out + &told).contains("on Windows only"));
+}
