@@ -197,6 +197,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     /// `None` if the entity has no collider.
     fn set_out(&mut self, me: Entity, pace: DVec2, pushed: bool) -> Option<Trip<'g>> {
+        let pace = if pushed { confine::allowed(self.game, self.world, me, pace) } else { pace };
         self.catch_up();
         let (shape, transform) = self.world.body(self.game, me)?;
         let mut trip = Trip::new(me, shape.at(&transform), self.spare.pop().unwrap_or_default());
@@ -253,7 +254,6 @@ impl<'g, 'w> Traffic<'g, 'w> {
         }
         (*times, self.pushes_left) = (*times + 1, self.pushes_left - 1);
         self.chain.push(pusher);
-        let motion = confine::allowed(self.game, self.world, entity, motion);
         let moved = self.set_out(entity, motion, true).is_some_and(|mut trip| {
             trip.run(self);
             self.arrive(trip)
@@ -264,7 +264,7 @@ impl<'g, 'w> Traffic<'g, 'w> {
 
     /// Slides an entity out of others that it blocks in turn, passing through them all. Returns whether it moved.
     fn part(&mut self, entity: Entity, motion: DVec2) -> bool {
-        self.set_out(entity, confine::allowed(self.game, self.world, entity, motion), true).is_some_and(|mut trip| {
+        self.set_out(entity, motion, true).is_some_and(|mut trip| {
             trip.solids.iter_mut().for_each(|solid| solid.ignored = solid.mutual.is_some());
             trip.run(self);
             self.arrive(trip)
