@@ -25,11 +25,8 @@ impl<'a> Change<'a> {
             let (mut table, slots) = (take(&mut past.tables[old_id]), &self.slots[&Some(id)]);
             table.unbend();
             for steering in old.behaviors.iter().filter(|it| it.kind.steers()) {
-                match new
-                    .behaviors
-                    .iter()
-                    .find(|it| it.kind.steers() && Some(it.slot) == slots.successor(steering.slot))
-                {
+                let slot = slots.successor(steering.slot);
+                match new.behaviors.iter().find(|it| it.kind.steers() && Some(it.slot) == slot) {
                     None => (0..table.rows()).for_each(|row| let_go(&mut table, row, steering, BVec2::TRUE)),
                     Some(now) if is_rerouted(steering, now) => send_back(&mut table, steering),
                     Some(_) => {}
